@@ -5,14 +5,9 @@
 
 use std::ops::{Shl, Shr};
 
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::{ExtractToken, Simd, SimdBase};
 
 use crate::model::logic::{Counted, Signal, annotated};
-
-/// A vector of 32-bit words of cells.
-pub trait Bits: Signal + Shl<u32, Output = Self> + Shr<u32, Output = Self> {}
-
-impl<V: Signal + Shl<u32, Output = V> + Shr<u32, Output = V>> Bits for V {}
 
 /// An array of `$value` for each of some numbers, written out with no loop. The compiler may leave a loop rolled, as it
 /// always does in the browser's build, and the vectors that the loop indexes are then kept in memory.
@@ -23,6 +18,41 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
+/// A vector of 32-bit words of cells.
+pub trait Bits: Signal + Shl<u32, Output = Self> + Shr<u32, Output = Self> {
+    /// The gate with this truth table, if the instruction set has one instruction for any gate of three inputs.
+    fn ternary<const TABLE: i32>(inputs: [Self; 3]) -> Option<Self>;
+}
+
+impl<S: Simd, V> Bits for V
+where
+    V: Signal + Shl<u32, Output = V> + Shr<u32, Output = V>,
+    V: ExtractToken<S = S> + SimdBase<S, Element = u32>,
+{
+    #[inline(always)]
+    fn ternary<const TABLE: i32>([a, b, c]: [V; 3]) -> Option<V> {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                use std::arch::x86_64::_mm512_ternarylogic_epi32;
+
+                use fearless_simd::{SimdInto, u32x16, x86::Avx512};
+
+                type Vector = u32x16<Avx512>;
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn gate<const TABLE: i32>(simd: Avx512, a: Vector, b: Vector, c: Vector) -> Vector {
+                        _mm512_ternarylogic_epi32::<TABLE>(a.into(), b.into(), c.into()).simd_into(simd)
+                    }
+                );
+                let simd = a.token().level().as_avx512().filter(|_| V::LEN == Vector::LEN)?;
+                let [x, y, z] = unrolled!(nth in 0 1 2 => Vector::from_slice(simd, [a, b, c][nth].as_slice()));
+                Some(V::from_slice(a.token(), gate::<TABLE>(simd, x, y, z).as_slice()))
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Sum2<V> {
     pub ones: V,
@@ -30,12 +60,23 @@ pub struct Sum2<V> {
 }
 
 #[inline(always)]
-pub fn add2<V: Bits>(a: V, b: V) -> Sum2<V> {
+pub fn add2<V: Signal>(a: V, b: V) -> Sum2<V> {
     Sum2 { ones: a ^ b, twos: a & b }
 }
 
+/// Two instructions in AVX-512. Left to itself, the compiler makes three or four.
 #[inline(always)]
 pub fn add3<V: Bits>(a: V, b: V, c: V) -> Sum2<V> {
+    const PARITY: i32 = 0b1001_0110;
+    const MAJORITY: i32 = 0b1110_1000;
+    match (V::ternary::<PARITY>([a, b, c]), V::ternary::<MAJORITY>([a, b, c])) {
+        (Some(ones), Some(twos)) => Sum2 { ones, twos },
+        _ => full_adder(a, b, c),
+    }
+}
+
+#[inline(always)]
+pub fn full_adder<V: Signal>(a: V, b: V, c: V) -> Sum2<V> {
     let two = add2(a, b);
     Sum2 { ones: two.ones ^ c, twos: two.twos | two.ones & c }
 }
@@ -126,11 +167,10 @@ impl<V: Bits> Neighbours<V> {
     #[inline(always)]
     fn total(self) -> [V; 4] {
         let [a, b, c, d] = self.twos;
-        let pairs = [add2(a, b), add2(c, d)];
-        let twos = add2(pairs[0].ones, pairs[1].ones);
-        // Where both pairs are odd neither has carried, so there is no carry beyond these.
-        let fours = add2(pairs[0].twos, pairs[1].twos);
-        [self.ones, twos.ones, fours.ones ^ twos.twos, fours.twos]
+        let three = add3(b, c, d);
+        let twos = add2(three.ones, a);
+        let fours = add2(three.twos, twos.twos);
+        [self.ones, twos.ones, fours.ones, fours.twos]
     }
 }
 
@@ -262,11 +302,11 @@ pub struct Conway;
 impl Circuit for Conway {
     const NEIGHBOURS: u32 = 8;
 
-    /// A cell has two or three neighbours if exactly one of the four `twos` is set. If (a, b) and (c, d) differ in
-    /// parity, one pair has a single bit set. The other has none or both, and the pairs' unions tell which.
+    /// A cell has two or three neighbours if exactly one of the four `twos` is set.
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, Neighbours { ones, twos: [a, b, c, d] }: Neighbours<V>) -> V {
-        (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (ones | cells)
+        let three = add3(b, c, d);
+        (three.ones ^ a) & !three.twos & (ones | cells)
     }
 
     #[inline(always)]

@@ -30,7 +30,7 @@ pub mod volume;
 use async_trait::async_trait;
 pub use auto::Outlook;
 pub use backend::{Backend, Runnable};
-pub use circuit::add3;
+pub use circuit::full_adder;
 pub use coverage::Coverage;
 pub use kind::EngineKind;
 pub use lattice::Lattice;

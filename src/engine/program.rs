@@ -79,14 +79,6 @@ impl Code {
             Logic::Convolution(convolution) => Self::Convolution(Arc::clone(convolution)),
         }
     }
-
-    /// For HashLife, in which an excitable rule has leaves of a few cells, and only a program can step those.
-    pub fn for_leaves(logic: &Logic) -> Self {
-        match logic {
-            Logic::Tuned(Tuned::Excitable(..), netlist) => Self::Program(Program::of(netlist)),
-            _ => Self::of(logic),
-        }
-    }
 }
 
 /// The input and output of one generation, as a sequence of vectors.
@@ -174,7 +166,7 @@ impl Program {
         Self { places, lookup: Some(lookup), outputs, ..Self::default() }
     }
 
-    fn of(netlist: &Netlist) -> Self {
+    pub fn of(netlist: &Netlist) -> Self {
         let features = (FIRST_FEATURE as u8..).zip(netlist.features);
         let mut homes: FxHashMap<Source, u8> =
             features.filter_map(|(register, source)| Some((source?, register))).collect();

@@ -66,7 +66,7 @@ impl ThreadCount {
             Stage::WarmingUp { .. } => WARM_UP,
             Stage::TimingUsual | Stage::TimingOther { .. } => LAP,
         };
-        if self.seconds < length {
+        if self.seconds < length || self.most == 1 {
             return;
         }
         let speed = std::mem::take(&mut self.work) / std::mem::take(&mut self.seconds);

@@ -1,7 +1,7 @@
 //! The tokens as bitboards, and a generation of Conway's rule and the majority law on them.
 
 use super::{Army, Square, Turn};
-use crate::engine::add3;
+use crate::engine::full_adder;
 use crate::fault::{Fault, Result};
 use crate::model::{Side, Size, Space};
 
@@ -194,10 +194,10 @@ struct Count {
 impl Count {
     fn around(rows: &Rows, row: usize) -> Self {
         let [above, below] =
-            [rows[row + 1], rows[row - 1]].map(|cells| add3(cells << 1, cells, cells >> 1));
-        let beside = add3(rows[row] << 1, 0, rows[row] >> 1);
-        let units = add3(above.ones, beside.ones, below.ones);
-        let pairs = add3(above.twos, beside.twos, below.twos);
+            [rows[row + 1], rows[row - 1]].map(|cells| full_adder(cells << 1, cells, cells >> 1));
+        let beside = full_adder(rows[row] << 1, 0, rows[row] >> 1);
+        let units = full_adder(above.ones, beside.ones, below.ones);
+        let pairs = full_adder(above.twos, beside.twos, below.twos);
         Self {
             ones: units.ones,
             twos: pairs.ones ^ units.twos,

@@ -4,12 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::window::{MARGINS, ORDER, Window};
+use super::window::{MARGINS, ORDER, SPAN, Window};
 use crate::engine::circuit::three;
 use crate::engine::program::{Buffers, Loader};
-
-/// The words across a window.
-const SPAN: usize = MARGINS + 1;
 
 /// Some rows of interleaved windows. The rows are whole vectors.
 pub struct Interleaved<'a> {

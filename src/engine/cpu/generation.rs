@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
 use super::buffers::{Interleaved, Tape};
-use super::window::{MARGINS, ORDER, Window};
+use super::window::{MARGINS, ORDER, SPAN, Window};
 use super::{excitable, sums};
 use crate::engine::circuit::{
     Circuit, Column, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit, with_circuit,
@@ -72,7 +72,7 @@ impl Kernel<'_> {
                 Kernel { code, ..self }.step_windows(from, to, rows)
             }
             Code::Excitable(code, response) => {
-                let runs = excitable::Runs { first: rows.clone(), count: MARGINS + 1 };
+                let runs = excitable::Runs { first: rows.clone(), count: SPAN };
                 excitable::step(self.level, *response, from, to, &runs, |excited, fired| {
                     Kernel { code, ..self }.step_windows(excited, fired, rows)
                 })

@@ -295,7 +295,7 @@ impl Stepper for CpuStepper {
         let travel = depth * self.world.rule.reach();
         let space = self.world.space;
         let pass_effort = self.last_effort() * self.rule.weight;
-        let is_short = (WORTH_SHARING..LONG_PASS).contains(&pass_effort);
+        let is_short = convolution.is_none() && (WORTH_SHARING..LONG_PASS).contains(&pass_effort);
         let threads = if is_short { self.threads.get() } else { rayon::current_num_threads() };
         let began = host::Instant::now();
         let run = |group: &mut PlaneGroup| {

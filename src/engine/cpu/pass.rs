@@ -12,7 +12,7 @@ use super::patches::{Around, Awake, PATCH, Patches};
 use super::plane_group::{Cells, Effort, PlaneGroup, WORTH_SHARING};
 use super::sides::Sides;
 use super::tape;
-use super::window::Window;
+use super::window::{SPAN, Window};
 use super::words::{NO_WORDS, Words};
 use crate::engine::program::Code;
 use crate::engine::tiles::Job;
@@ -20,9 +20,6 @@ use crate::model::{BIT_PLANES, Space};
 
 /// A tape is stepped once it has this many rows, while its tiles are still in the first-level cache.
 const LONG_TAPE: usize = 512;
-
-/// The words across a window.
-const WINDOW_WORDS: u32 = 9;
 
 /// The most tasks in one parallel chunk, since the last pass may be no guide to their effort.
 const LARGEST_CHUNK: usize = 256;
@@ -168,13 +165,13 @@ impl Pass<'_> {
             let length = tape::length(&awake);
             let rows = awake.rows();
             let on_tape = tape::effort(length);
-            let in_window = WINDOW_WORDS * (rows.len() / PATCH + 2) as u32;
+            let in_window = SPAN as u32 * (rows.len() / PATCH + 2) as u32;
             let is_dense = on_tape > in_window;
             let fits_tape = depth <= tape::DEEPEST && !matches!(self.kernel.code, Code::Sums(_));
             let is_taped = !is_dense && fits_tape && is_clear(space, job, &awake, &rows);
             if is_taped {
                 const {
-                    let longest = (WINDOW_WORDS as usize * 34 * 3 / 4 + 1) * PATCH;
+                    let longest = (SPAN * 34 * 3 / 4 + 1) * PATCH;
                     assert!(tape::ROWS.start + LONG_TAPE + longest <= tape::ROWS.end);
                 }
                 for (plane, tape) in scratch.tapes[0][..group.planes.len()].iter_mut().enumerate() {
@@ -195,7 +192,7 @@ impl Pass<'_> {
             let cost = match self.kernel.code {
                 _ if is_taped => on_tape,
                 // Larger than Life skips a window's empty words.
-                Code::Sums(_) => in_window / WINDOW_WORDS * (awake.columns().len() as u32 / 32 + 1),
+                Code::Sums(_) => in_window / SPAN as u32 * (awake.columns().len() as u32 / 32 + 1),
                 _ => in_window,
             };
             let all = u64::from(cost * (depth + 2)) * self.window_count() as u64;

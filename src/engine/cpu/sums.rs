@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
-use super::window::{MARGINS, Window};
+use super::window::{MARGINS, SPAN, Window};
 use crate::engine::circuit::{Bits, add2, add3, pick};
 use crate::model::logic::Sums;
 
@@ -63,7 +63,7 @@ fn step_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
     rows: Range<usize>,
 ) {
     let range = sums.heights.len() - 1;
-    let mut occupied = [0; MARGINS + 1];
+    let mut occupied = [0; SPAN];
     for (occupied, words) in occupied.iter_mut().zip(&from.0) {
         *occupied =
             words[rows.start - range..rows.end + range].iter().fold(0, |any, word| any | word);

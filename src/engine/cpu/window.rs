@@ -16,6 +16,9 @@ use crate::engine::tiles::{Job, MARGIN};
 /// The word that holds the margins.
 pub const MARGINS: usize = TILE_WORDS;
 
+/// The words across a window.
+pub const SPAN: usize = MARGINS + 1;
+
 /// The rows of the widest vector. Spare rows at each end keep every vector aligned and in bounds.
 pub const MOST_LANES: usize = 16;
 const ROWS_ABOVE: i32 = MARGIN as i32 + MOST_LANES as i32;

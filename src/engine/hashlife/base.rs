@@ -4,17 +4,15 @@ use fearless_simd::Level;
 
 use super::bundle::{BUNDLE_LEVEL, Bundling};
 use super::leaf::{LEAF_LEVEL, Leaf};
-use super::scratch::{Scratch, TOGETHER};
+use super::scratch::{Scratch, Squares};
 use super::small_leaf::{self, Registers};
 use super::store::{Claims, Quarters, Store};
 use super::table::{EMPTY, Id};
-use crate::engine::program::Code;
 
 /// How the squares of the *base* level are stepped. It is the lowest level that has results: that of four leaves, or of
 /// four [bundles](super::bundle).
 #[derive(Clone, Copy)]
 pub struct Base<'a> {
-    pub code: &'a Code,
     pub bundling: &'a Bundling,
     pub vectors: Level,
 }
@@ -36,7 +34,7 @@ impl Default for Buffers {
 
 impl Base<'_> {
     pub fn level(self) -> u32 {
-        BUNDLE_LEVEL + u32::from(matches!(self.bundling, Bundling::ThreeLeaves))
+        BUNDLE_LEVEL + u32::from(matches!(self.bundling, Bundling::ThreeLeaves(_)))
     }
 
     /// Sets `ids` to the middle halves of some squares after some `generations`. `None` if a table is full.
@@ -49,33 +47,35 @@ impl Base<'_> {
         generations: usize,
         ids: &mut Vec<Id>,
     ) -> Option<()> {
-        let Self { code, bundling, vectors } = self;
+        let Self { bundling, vectors } = self;
+        let stored = store.leaves.places();
         middles.clear();
         match bundling {
-            Bundling::None => {
+            Bundling::None(code) => {
                 store.leaves.prefetch(squares.as_flattened());
-                for some in squares.as_chunks::<1>().0.chunks(TOGETHER) {
-                    scratch.step((vectors, code), store, some, generations, middles);
-                }
+                let squares = Squares { stored, leaves: squares, planes: 1 };
+                scratch.step((vectors, code), squares, generations, middles);
             }
-            Bundling::ThreeLeaves => {
+            Bundling::ThreeLeaves(code) => {
                 let leaves = |quarters: Quarters| {
                     let bundles = quarters.map(|bundle| store.quarters(bundle, BUNDLE_LEVEL));
                     [0, 1, 2].map(|plane| bundles.map(|leaves| leaves[plane]))
                 };
-                for &quarters in squares {
-                    scratch.step((vectors, code), store, &[leaves(quarters)], generations, middles);
-                }
+                bundles.clear();
+                bundles.extend(squares.iter().copied().flat_map(leaves));
+                store.leaves.prefetch(bundles.as_flattened());
+                let squares = Squares { stored, leaves: bundles, planes: 3 };
+                scratch.step((vectors, code), squares, generations, middles);
             }
             Bundling::Small(small) => {
                 for &quarters in squares {
                     let leaves = small_leaf::four(store, quarters);
-                    middles.push(small.step((vectors, code), registers, leaves, generations));
+                    middles.push(small.step(vectors, registers, leaves, generations));
                 }
             }
         }
         store.leaves.find_all(middles, ids, &mut claims[LEAF_LEVEL as usize])?;
-        if let Bundling::ThreeLeaves = bundling {
+        if let Bundling::ThreeLeaves(_) = bundling {
             let planes = ids.as_chunks().0.iter();
             bundles.clear();
             bundles.extend(planes.map(|&[red, green, blue]| [red, green, blue, EMPTY]));

@@ -11,17 +11,18 @@ use super::root::{NO_PLANES, Planes, Root, joined, quarters};
 use super::small_leaf::SmallLeaves;
 use super::store::Store;
 use super::table::{EMPTY, Id};
+use crate::engine::program::Code;
 use crate::model::{World, each_bit_plane, padded_planes};
 
 /// The level of a branch of four leaves.
 pub const BUNDLE_LEVEL: u32 = LEAF_LEVEL + 1;
 
-#[derive(Clone)]
+/// Each form comes with what steps its leaves.
 pub enum Bundling {
     /// The separate trees are stepped as they are.
-    None,
+    None(Code),
     /// A bundle is a branch whose first three quarters are a leaf in each plane.
-    ThreeLeaves,
+    ThreeLeaves(Code),
     /// A bundle is a tree of small leaves.
     Small(SmallLeaves),
 }
@@ -31,17 +32,18 @@ pub type Separated = Cache<Id, Planes>;
 
 impl Bundling {
     pub fn of(world: World) -> Self {
+        let code = || Code::of(&world.rule.logic(world.law));
         match SmallLeaves::of(world) {
             Some(small) => Self::Small(small),
-            None if world.layout().is_coupled() => Self::ThreeLeaves,
-            None => Self::None,
+            None if world.layout().is_coupled() => Self::ThreeLeaves(code()),
+            None => Self::None(code()),
         }
     }
 
     pub fn height(&self) -> u32 {
         match self {
-            Self::None => 0,
-            Self::ThreeLeaves => 1,
+            Self::None(_) => 0,
+            Self::ThreeLeaves(_) => 1,
             Self::Small(small) => small.height(),
         }
     }
@@ -49,8 +51,8 @@ impl Bundling {
     /// How many planes are in one bundled tree.
     fn planes(&self) -> usize {
         match self {
-            Self::None => 1,
-            Self::ThreeLeaves => 3,
+            Self::None(_) => 1,
+            Self::ThreeLeaves(_) => 3,
             Self::Small(small) => small.planes,
         }
     }

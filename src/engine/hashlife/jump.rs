@@ -17,8 +17,8 @@
 //! again comes straight back to where it stopped. That is how it is interrupted, and why the store
 //! never grows or is swept in the middle of one.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use fearless_simd::Level;
 
@@ -26,11 +26,10 @@ use super::base::{Base, Buffers};
 use super::bundle::Bundling;
 use super::root::{Planes, Root};
 use super::store::{
-    BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
+    BEING_FOUND, Branch, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
 use super::table::{EMPTY, Id, Square};
 use crate::engine::circuit::unrolled;
-use crate::engine::program::Code;
 use crate::model::padded_planes;
 
 /// The most squares in a batch.
@@ -41,7 +40,7 @@ const SMALLEST_SHARE: usize = 8;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
-    pub store: &'a Store,
+    store: &'a Store,
     base: Base<'a>,
     root: Root,
     /// In a bundled tree, this is doubled for each level by which squares are higher than their cells would make them.
@@ -93,14 +92,8 @@ struct Parts {
 
 impl<'a> Jump<'a> {
     /// `generations` must be less than a quarter of the root's side.
-    pub fn new(
-        store: &'a mut Store,
-        code: &'a Code,
-        root: Root,
-        bundling: &'a Bundling,
-        generations: u64,
-    ) -> Self {
-        let base = Base { code, bundling, vectors: Level::new() };
+    pub fn new(store: &'a mut Store, root: Root, bundling: &'a Bundling, generations: u64) -> Self {
+        let base = Base { bundling, vectors: Level::new() };
         let generations = generations << bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
         for level in (base.level()..=root.level).filter(|&level| remainder(generations, level) > 0)
@@ -109,6 +102,12 @@ impl<'a> Jump<'a> {
                 store.short_stride(level, remainder(generations, level));
         }
         Self { store, base, root, generations, short_strides, is_over: false.into() }
+    }
+
+    /// How many squares the store has. Its growth measures a jump's progress: two threads may step the same square, but
+    /// each new one is made only once.
+    pub fn squares(&self) -> usize {
+        self.store.squares()
     }
 
     /// The middle half of the root after the jump, or `None` if a worker first computes `fuel` squares or fills a
@@ -168,6 +167,58 @@ fn remainder(generations: u64, level: u32) -> u64 {
     generations & !u64::MAX.unbounded_shl(level - 2)
 }
 
+/// The results that the squares of one level keep for one stride.
+#[derive(Clone, Copy)]
+struct Kept<'a> {
+    branches: &'a [Branch],
+    stride: Stride,
+}
+
+impl<'a> Kept<'a> {
+    #[inline(always)]
+    fn place(self, id: Id) -> &'a AtomicU32 {
+        &self.branches[id as usize].results[self.stride.place & 1]
+    }
+
+    #[inline(always)]
+    fn is_result(self, found: u32) -> bool {
+        found & !ID_MASK == self.stride.tag
+    }
+
+    /// Says whether a square's result is known. If it is not, `result` is set to something meaningless.
+    #[inline(always)]
+    fn read(self, id: Id, result: &mut Id) -> bool {
+        let found = self.place(id).load(Acquire);
+        *result = found & ID_MASK;
+        self.is_result(found)
+    }
+
+    /// Puts `mark` on up to `most` squares that have no result and are free to take, and makes them the `batch`.
+    #[inline(always)]
+    fn mark(
+        self,
+        squares: impl Iterator<Item = Id>,
+        mark: u32,
+        is_free: impl Fn(u32) -> bool,
+        most: usize,
+        batch: &mut Vec<Id>,
+    ) {
+        batch.clear();
+        for id in squares {
+            let found = self.place(id).load(Relaxed);
+            if !self.is_result(found) && is_free(found) {
+                // This may hide a result that has only just been stored, which is then found again. An atomic
+                // exchange would prevent that, but it waits for every earlier write.
+                self.place(id).store(mark, Relaxed);
+                batch.push(id);
+                if batch.len() == most {
+                    return;
+                }
+            }
+        }
+    }
+}
+
 /// One thread's recursion. Its methods return `None` when the thread must stop.
 struct Descent<'a> {
     jump: &'a Jump<'a>,
@@ -191,17 +242,13 @@ impl Descent<'_> {
         frames: &mut [Frame],
     ) -> Option<()> {
         let (Frame { missing, batch, parts }, lower) = frames.split_last_mut()?;
-        let branches = self.store.branches(level).places();
-        let place = |id: Id| &branches[id as usize].results[stride.place & 1];
-        let is_known = |kept: u32| kept & !ID_MASK == stride.tag;
+        let kept = Kept { branches: self.store.branches(level).places(), stride };
         results.resize(squares.len(), EMPTY);
         missing.resize(squares.len(), 0);
         let mut count = 0;
-        for (index, (&id, result)) in squares.iter().zip(results.iter_mut()).enumerate() {
-            let kept = place(id).load(Acquire);
-            *result = kept & ID_MASK;
-            missing[count] = index as u32;
-            count += usize::from(!is_known(kept) & (id != EMPTY));
+        for (index, (&id, result)) in (0..).zip(squares.iter().zip(&mut *results)) {
+            missing[count] = index;
+            count += usize::from(!kept.read(id, result) & (id != EMPTY));
         }
         missing.truncate(count);
         // Threads that start from opposite ends seldom meet.
@@ -213,43 +260,23 @@ impl Descent<'_> {
 
         let own_mark = BEING_FOUND | self.thread;
         while !missing.is_empty() {
-            batch.clear();
-            for helps in [false, true] {
-                for id in missing.iter().map(|&index| squares[index as usize]) {
-                    let kept = place(id).load(Relaxed);
-                    if !is_known(kept) && kept != own_mark && (helps || kept < BEING_FOUND) {
-                        // This may hide a result that has only just been stored, which is then found again. An
-                        // atomic exchange would prevent that, but it waits for every earlier write.
-                        place(id).store(own_mark, Relaxed);
-                        batch.push(id);
-                        if batch.len() == size {
-                            break;
-                        }
-                    }
-                }
-                if !batch.is_empty() {
-                    break;
-                }
+            let candidates = || missing.iter().map(|&index| squares[index as usize]);
+            kept.mark(candidates(), own_mark, |found| found < BEING_FOUND, size, batch);
+            if batch.is_empty() {
+                kept.mark(candidates(), own_mark, |found| found != own_mark, size, batch);
             }
             if !batch.is_empty() && self.step(batch, level, stride, parts, lower).is_none() {
                 for &id in &*batch {
-                    _ = place(id).compare_exchange(own_mark, UNKNOWN, Relaxed, Relaxed);
+                    _ = kept.place(id).compare_exchange(own_mark, UNKNOWN, Relaxed, Relaxed);
                 }
                 return self.leave(squares, level);
             }
             for (&id, result) in batch.iter().zip(&parts.ids) {
-                place(id).store(stride.tag | result, Release);
+                kept.place(id).store(stride.tag | result, Release);
             }
             self.fuel = self.fuel.saturating_sub(batch.len() as u32);
-            let mut count = 0;
-            for nth in 0..missing.len() {
-                let index = missing[nth];
-                let kept = place(squares[index as usize]).load(Acquire);
-                results[index as usize] = kept & ID_MASK;
-                missing[count] = index;
-                count += usize::from(!is_known(kept));
-            }
-            missing.truncate(count);
+            missing
+                .retain(|&index| !kept.read(squares[index as usize], &mut results[index as usize]));
         }
         Some(())
     }
@@ -273,10 +300,8 @@ impl Descent<'_> {
             return None;
         }
         let branches = self.store.branches(level).places();
-        parts.keys.resize(batch.len(), [EMPTY; 4]);
-        for (key, &id) in parts.keys.iter_mut().zip(batch) {
-            *key = branches[id as usize].key();
-        }
+        parts.keys.clear();
+        parts.keys.extend(batch.iter().map(|&id| branches[id as usize].key()));
         if level == self.jump.base.level() {
             return self.step_cells(parts, self.jump.generations_at_base(stride));
         }

@@ -23,20 +23,20 @@ pub struct StoredLeaf([AtomicU64; WORDS]);
 
 impl StoredLeaf {
     #[inline(always)]
+    pub fn pair_of_rows(&self, nth: usize) -> [Row; 2] {
+        bytemuck::cast(self.0[nth].load(Relaxed))
+    }
+
+    #[inline(always)]
     pub fn small(&self) -> SmallLeaf {
         let [a, b, c, d, ..] = &self.0;
         bytemuck::cast([a.load(Relaxed), b.load(Relaxed), c.load(Relaxed), d.load(Relaxed)])
     }
 }
 
-/// Sets `rows` to those of two leaves side by side.
 #[inline(always)]
-pub fn join_stored(west: &StoredLeaf, east: &StoredLeaf, rows: &mut [WideRow]) {
-    for ((west, east), pair) in west.0.iter().zip(&east.0).zip(rows.as_chunks_mut().0) {
-        let [west, east]: [[Row; 2]; 2] = bytemuck::cast([west.load(Relaxed), east.load(Relaxed)]);
-        let row = |y: usize| WideRow::from(west[y]) | WideRow::from(east[y]) << LEAF_SIDE;
-        *pair = [row(0), row(1)];
-    }
+pub fn joined([low, high]: [Row; 2]) -> WideRow {
+    WideRow::from(low) | WideRow::from(high) << Row::BITS
 }
 
 impl Square for StoredLeaf {
@@ -83,13 +83,4 @@ pub fn mix(a: u64, b: u64) -> u64 {
 
 pub fn quarter(rows: &Rows, index: usize) -> Leaf {
     std::array::from_fn(|y| (rows[index / 2 * LEAF_SIDE + y] >> (index % 2 * LEAF_SIDE)) as Row)
-}
-
-#[inline(always)]
-pub fn middle(rows: &[WideRow]) -> Leaf {
-    let mut leaf = [0; LEAF_SIDE];
-    for (row, wide) in leaf.iter_mut().zip(&rows[LEAF_SIDE / 2..][..LEAF_SIDE]) {
-        *row = (wide >> (LEAF_SIDE / 2)) as Row;
-    }
-    leaf
 }

@@ -26,7 +26,6 @@ use self::jump::{Jump, Worker};
 use self::root::{BLOCK_LEVEL, Planes, Root};
 use self::store::{NO_CLAIMS, Store};
 use self::table::Id;
-use super::program::Code;
 use super::thread_count::ThreadCount;
 use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
@@ -43,7 +42,8 @@ const USUAL_BUDGET: usize = 2 << 30;
 /// The squares that a thread computes in one call, which takes a few milliseconds.
 const FUEL: u32 = 1 << 14;
 
-/// A jump stays on one thread until it uses up the fuel divided by this. A shorter one is slower when it is shared.
+/// Jumps stay on one thread until one uses up the fuel divided by this, and go back when one takes less. Such a short
+/// jump is slower when it is shared.
 const FUEL_SHARE_ALONE: u32 = 8;
 
 /// A root in a store of more bytes than this may take seconds to count. So its jump does not end until it has been
@@ -66,7 +66,6 @@ pub struct HashLife {
     counts: Counts,
     /// `None` if only `bundled` is up to date.
     root: Option<Root>,
-    code: Code,
     layout: Layout,
     bundling: Bundling,
     /// If the tree is bundled for a jump, this caches the root in that form.
@@ -84,7 +83,7 @@ pub struct HashLife {
     travelled: u64,
     /// The start of a jump that is under way, with room to grow around it.
     under_way: Option<Root>,
-    /// Whether the jump under way is long enough to share among threads.
+    /// Whether jumps are long enough to share among threads.
     is_shared: bool,
     /// Whether the jump under way is finished but for its census.
     is_counting: bool,
@@ -125,7 +124,6 @@ impl HashLife {
             store,
             counts: Counts::new(None),
             root: Some(root),
-            code: Code::for_leaves(&logic),
             layout: board.world.layout(),
             bundling,
             bundled: None,
@@ -170,19 +168,20 @@ impl HashLife {
         let long_enough = generations.next_power_of_two().ilog2() + 3 + bundling.height();
         let level = (root.level + 2).max(long_enough);
         let start = root.padded_to(&mut self.store, level);
-        self.is_shared &= self.under_way.replace(start).is_some();
-        let jump = Jump::new(&mut self.store, &self.code, start, bundling, generations);
+        let is_new = self.under_way.replace(start).is_none();
+        let jump = Jump::new(&mut self.store, start, bundling, generations);
+        let fuel_alone = self.fuel.div_ceil(FUEL_SHARE_ALONE);
         let mut planes = None;
         if !self.is_shared {
-            planes = jump.run(&mut self.workers[..1], self.fuel.div_ceil(FUEL_SHARE_ALONE));
+            planes = jump.run(&mut self.workers[..1], fuel_alone);
             self.is_shared = self.workers[0].fuel == 0;
         }
         if self.is_shared && planes.is_none() {
-            // Threads may step the same square, but each new square is made only once.
-            let (began, before) = (host::Instant::now(), jump.store.squares());
+            let (began, before) = (host::Instant::now(), jump.squares());
             planes = jump.run(&mut self.workers[..self.threads.get()], self.fuel);
-            let made = jump.store.squares() - before;
+            let made = jump.squares() - before;
             self.threads.record(made as f64, began.elapsed().as_secs_f64());
+            self.is_shared = !is_new || planes.is_none() || made >= fuel_alone as usize;
         }
         let planes = planes?;
         // The quarters of a root that is to be trimmed must be above its bundles.

@@ -7,6 +7,7 @@ use std::ops::{Deref, Range};
 
 use bytemuck::Zeroable;
 
+const LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 pub struct Pages<T> {
@@ -15,10 +16,13 @@ pub struct Pages<T> {
 }
 
 impl<T: Zeroable> Pages<T> {
-    /// The system provides the memory only as it is written.
+    /// The system provides the memory only as it is written. Items that divide a cache line start on one.
     pub fn zeroed(length: usize) -> Self {
         if length * size_of::<T>() < HUGE_PAGE || !cfg!(target_os = "linux") {
-            return Self { memory: bytemuck::zeroed_slice_box(length), used: 0..length };
+            let spare = LINE / size_of::<T>();
+            let memory: Box<[T]> = bytemuck::zeroed_slice_box(length + spare);
+            let first = memory.as_ptr().align_offset(LINE).min(spare);
+            return Self { memory, used: first..first + length };
         }
         let bytes = (length * size_of::<T>()).next_multiple_of(HUGE_PAGE);
         let memory: Box<[T]> = bytemuck::zeroed_slice_box((bytes + HUGE_PAGE) / size_of::<T>() + 2);

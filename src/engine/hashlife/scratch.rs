@@ -1,233 +1,306 @@
 //! Steps squares of four leaves by the CPU engine's circuits.
 //!
-//! Wrong cells spread in from a square's edges at a cell a generation, so each generation needs two rows and two
-//! columns fewer than the last, until only the middle is left.
+//! Wrong cells spread in from a square's edges at a cell a generation, so each generation needs two rows fewer than the
+//! last, until only the middle is left.
+//!
+//! Each square is *folded*: one lane of a vector has a row of its north half, and the next lane has the row that is as
+//! far from the south edge. The other lanes have other squares. So the rows above and below are whole vectors, which
+//! are far quicker to load than ones that overlap what has just been stored, and the rows that are no longer needed
+//! are all at one end. The row beyond the fold is the last row, with its lanes exchanged in pairs.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::leaf::{self, LEAF_SIDE, Leaf, WideRow};
-use super::store::{Quarters, Store};
-use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
-use crate::engine::program::{Buffers, Code, Loader, Program};
+use super::leaf::{LEAF_SIDE, Leaf, Row, StoredLeaf, WideRow, joined};
+use super::store::Quarters;
+use crate::engine::circuit::{
+    ALIVE, Circuit, Column, STATE_BITS, columns, next_cells, pick, with_circuit,
+};
+use crate::engine::program::{Buffers, Code, Loader};
 
-/// The squares that take turns at each generation. A square's rows are slow to load just after they are stored.
-pub const TOGETHER: usize = 4;
+const MOST_LANES: usize = 8;
 
-/// Rows are compared with their earlier selves once in this many generations, from generation 2 on.
-const GENERATIONS_PER_DIFF: usize = 4;
+/// The index of the row beyond the fold.
+const FOLD: usize = LEAF_SIDE;
 
-/// Spare rows at each end keep every vector aligned and in bounds.
-const SPARE: usize = 8;
-
-type Plane = [WideRow; 2 * (LEAF_SIDE + SPARE)];
+/// A vector for each row of a half, and for the row beyond the fold.
+type Plane = [[WideRow; MOST_LANES]; FOLD + 1];
 
 /// Three planes, and under majority their union.
 type Planes = [Plane; ALIVE + 1];
 
-/// Some squares, each with its cells at even and at odd generations.
+/// The cells at even and at odd generations.
 #[repr(align(64))]
-pub struct Scratch([[Planes; 2]; TOGETHER]);
+pub struct Scratch([Planes; 2]);
+
+/// Squares to step, which are given by their leaves in each plane.
+#[derive(Clone, Copy)]
+pub struct Squares<'a> {
+    pub stored: &'a [StoredLeaf],
+    pub leaves: &'a [Quarters],
+    pub planes: usize,
+}
 
 impl Scratch {
-    pub const EMPTY: Self = Self([[[[0; 2 * (LEAF_SIDE + SPARE)]; ALIVE + 1]; 2]; TOGETHER]);
+    pub const EMPTY: Self = Self([[[[0; MOST_LANES]; FOLD + 1]; ALIVE + 1]; 2]);
 
-    /// Steps up to [`TOGETHER`] squares, which are given by their leaves in each plane, and adds the middle of each plane
-    /// to `middles`. `generations` is at most half a leaf's side.
-    #[inline(always)]
-    pub fn step<const PLANES: usize>(
+    /// Adds the middle of each plane of each square to `middles`, after `generations`, which are at most half a leaf's side.
+    pub fn step(
         &mut self,
         (level, code): (Level, &Code),
-        store: &Store,
-        leaves: &[[Quarters; PLANES]],
+        squares: Squares<'_>,
         generations: usize,
         middles: &mut Vec<Leaf>,
     ) {
-        let squares = &mut self.0[..leaves.len()];
-        for ([planes, _], leaves) in squares.iter_mut().zip(leaves) {
-            for (plane, [nw, ne, sw, se]) in planes.iter_mut().zip(leaves) {
-                let stored = store.leaves.places();
-                let (north, south) = plane[SPARE..].split_at_mut(LEAF_SIDE);
-                leaf::join_stored(&stored[*nw as usize], &stored[*ne as usize], north);
-                leaf::join_stored(&stored[*sw as usize], &stored[*se as usize], south);
+        dispatch!(level, simd => self.step_in(simd, code, squares, generations, middles))
+    }
+
+    #[inline(always)]
+    fn step_in<S: Simd>(
+        &mut self,
+        simd: S,
+        code: &Code,
+        Squares { stored, leaves, planes }: Squares<'_>,
+        generations: usize,
+        middles: &mut Vec<Leaf>,
+    ) {
+        for some in leaves.chunks(planes * S::u64s::LEN / 2) {
+            let [even, odd] = &mut self.0;
+            for (lane, square) in (0..).step_by(2).zip(some.chunks(planes)) {
+                for (words, quarters) in odd.iter_mut().zip(square) {
+                    gather(stored, *quarters, words, lane);
+                }
+            }
+            for (words, plane) in odd[..planes].iter().zip(&mut *even) {
+                join(simd, words, plane);
+            }
+            self.run(simd, code, planes, generations);
+            let (last, spare) = from_and_to(&mut self.0, generations + 1);
+            for (plane, words) in last[..planes].iter().zip(&mut *spare) {
+                crop(simd, plane, words);
+            }
+            for lane in (0..).step_by(2).take(some.len() / planes) {
+                middles.extend(spare[..planes].iter().map(|words| middle(words, lane)));
             }
         }
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, code: &Code, planes: usize, generations: usize) {
         match code {
+            Code::Counted(gates) if planes == 1 => {
+                with_circuit!(gates, circuit => self.count::<_, _, 1>(simd, circuit, generations))
+            }
             Code::Counted(gates) => {
-                with_circuit!(gates, circuit => dispatch!(level, simd => match PLANES {
-                    1 => count::<_, _, 1>(simd, circuit, squares, generations),
-                    3 => {
-                        squares.iter_mut().for_each(|[planes, _]| unite(planes));
-                        count::<_, _, { ALIVE + 1 }>(simd, circuit, squares, generations)
-                    }
-                    _ => unreachable!("a counted rule has colours"),
-                }))
+                unite(&mut self.0[0]);
+                with_circuit!(gates, circuit => self.count::<_, _, { ALIVE + 1 }>(simd, circuit, generations))
             }
-            Code::History(_) if PLANES != STATE_BITS => {
-                unreachable!("the bits of a state are bundled")
+            Code::History(gates) => {
+                with_circuit!(gates, circuit => self.count::<_, _, STATE_BITS>(simd, circuit, generations))
             }
-            Code::History(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
-                count::<_, _, STATE_BITS>(simd, circuit, squares, generations)
-            })),
-            Code::Hexagonal(circuit) => {
-                dispatch!(level, simd => count::<_, _, 1>(simd, *circuit, squares, generations))
-            }
+            Code::Hexagonal(circuit) => self.count::<_, _, 1>(simd, *circuit, generations),
             Code::Program(program) => {
-                squares.iter_mut().for_each(|square| run(level, program, square, generations))
+                for generation in 1..=generations {
+                    program.step(
+                        simd,
+                        &mut self.rows(simd, planes, generation, generations),
+                        false,
+                    );
+                }
             }
             Code::Alternating(_) | Code::Excitable(..) | Code::Sums(_) | Code::Convolution(_) => {
                 unreachable!("HashLife does not support these")
             }
         }
-        for plane in squares.iter().flat_map(|square| &square[generations % 2][..PLANES]) {
-            middles.push(leaf::middle(&plane[SPARE..]));
-        }
     }
-}
 
-/// Under majority, the fourth plane is the cells that are alive in any.
-#[inline(always)]
-fn unite([red, green, blue, alive]: &mut Planes) {
-    *alive = std::array::from_fn(|y| red[y] | green[y] | blue[y]);
-}
+    /// Readies one of so many `generations`.
+    #[inline(always)]
+    fn rows<S: Simd>(
+        &mut self,
+        simd: S,
+        planes: usize,
+        generation: usize,
+        generations: usize,
+    ) -> Rows<'_> {
+        let (from, to) = from_and_to(&mut self.0, generation);
+        for plane in &mut from[..planes] {
+            let last = load(simd, plane, FOLD - 1);
+            store::<S>(last.slide_within_blocks::<1>(last), plane, FOLD);
+        }
+        Rows { from, to, first: LEAF_SIDE / 2 - (generations - generation) }
+    }
 
-/// The planes that a generation is made from, and those that it is put in.
-#[inline(always)]
-fn from_and_to([even, odd]: &mut [Planes; 2], generation: usize) -> (&Planes, &mut Planes) {
-    if generation % 2 == 1 { (even, odd) } else { (odd, even) }
-}
-
-/// Steps a counted rule. A row is skipped if its neighbours are as they were two generations before, since the planes
-/// that it would be put in then have it already. So still lifes and blinkers cost little.
-#[inline(always)]
-fn count<S: Simd, C: Circuit, const N: usize>(
-    simd: S,
-    circuit: C,
-    squares: &mut [[Planes; 2]],
-    generations: usize,
-) {
-    let lanes = S::u64s::LEN;
-    // A bit for each row that may differ from two generations before.
-    let mut changes = [WideRow::MAX; TOGETHER];
-    for generation in 1..=generations {
-        let skipped = LEAF_SIDE / 2 - (generations - generation);
-        let needed = WideRow::MAX << (2 * skipped) >> skipped;
-        for (square, changed) in squares.iter_mut().zip(&mut changes) {
-            let (from, to) = from_and_to(square, generation);
-            *changed = (*changed | *changed << 1 | *changed >> 1) & needed;
-            let mut row = changed.trailing_zeros() as usize / lanes * lanes;
-            let end = (WideRow::BITS - changed.leading_zeros()) as usize;
-            if generation % GENERATIONS_PER_DIFF == 2 {
-                let mut found = 0;
-                while row < end {
-                    let differing = count_rows::<S, C, N>(simd, circuit, from, to, row) & needed;
-                    found |= differing.simd_ne(0).to_bitmask() << row;
-                    row += lanes;
+    /// Steps a counted rule. Its circuit is the same when rows and columns change places, so here a `Column` lies along
+    /// a row, and is summed once for the three rows that need it.
+    #[inline(always)]
+    fn count<S: Simd, C: Circuit, const N: usize>(
+        &mut self,
+        simd: S,
+        circuit: C,
+        generations: usize,
+    ) {
+        for generation in 1..=generations {
+            let Rows { from, to, first } = self.rows(simd, N, generation, generations);
+            let mut above = sums::<S, C, N>(simd, from, first - 1);
+            let mut here = sums::<S, C, N>(simd, from, first);
+            for y in first..FOLD {
+                let below = sums::<S, C, N>(simd, from, y + 1);
+                let (downwards, upwards) =
+                    (above.map(|row| row.rightwards), below.map(|row| row.leftwards));
+                for (plane, next) in
+                    to.iter_mut().zip(next_cells(circuit, downwards, here, upwards))
+                {
+                    store::<S>(next.bitcast(), plane, y);
                 }
-                *changed &= found;
-            } else {
-                while row < end {
-                    count_rows::<S, C, N>(simd, circuit, from, to, row);
-                    row += lanes;
-                }
+                (above, here) = (here, below);
             }
         }
     }
 }
 
-/// Steps a vector of rows, and returns the cells of `to` that this changes.
 #[inline(always)]
-fn count_rows<S: Simd, C: Circuit, const N: usize>(
+fn load<S: Simd>(simd: S, plane: &Plane, y: usize) -> S::u64s {
+    S::u64s::from_slice(simd, &plane[y][..S::u64s::LEN])
+}
+
+#[inline(always)]
+fn store<S: Simd>(rows: S::u64s, plane: &mut Plane, y: usize) {
+    rows.store_slice(&mut plane[y][..S::u64s::LEN]);
+}
+
+/// `north` in the lanes of north halves, and `south` in the others.
+#[inline(always)]
+fn by_half<S: Simd>(simd: S, north: S::u32s, south: S::u32s) -> S::u32s {
+    const IS_SOUTH: [u64; MOST_LANES] = [0, !0, 0, !0, 0, !0, 0, !0];
+    pick(S::u64s::from_slice(simd, &IS_SOUTH[..S::u64s::LEN]).bitcast(), north, south)
+}
+
+/// Copies the words of a square's leaves, each of which has two rows, into `lane` and the next. Those of the west and the
+/// east alternate.
+#[inline(always)]
+fn gather(stored: &[StoredLeaf], quarters: Quarters, words: &mut Plane, lane: usize) {
+    let lane = lane % MOST_LANES & !1;
+    for side in 0..2 {
+        let (north, south) =
+            (&stored[quarters[side] as usize], &stored[quarters[2 + side] as usize]);
+        for nth in 0..FOLD / 2 {
+            let [upper, lower] = south.pair_of_rows(FOLD / 2 - 1 - nth);
+            words[2 * nth + side][lane] = joined(north.pair_of_rows(nth));
+            words[2 * nth + side][lane + 1] = joined([lower, upper]);
+        }
+    }
+}
+
+/// Makes whole rows from what [`gather`] has copied.
+#[inline(always)]
+fn join<S: Simd>(simd: S, words: &Plane, plane: &mut Plane) {
+    for y in (0..FOLD).step_by(2) {
+        let (west, east) = (load(simd, words, y), load(simd, words, y + 1));
+        store::<S>(west << Row::BITS >> Row::BITS | east << Row::BITS, plane, y);
+        store::<S>(west >> Row::BITS | east >> Row::BITS << Row::BITS, plane, y + 1);
+    }
+}
+
+/// Packs the middles of the rows beside the fold into `words`, two to a word.
+#[inline(always)]
+fn crop<S: Simd>(simd: S, plane: &Plane, words: &mut Plane) {
+    const MARGIN: u32 = Row::BITS / 2;
+    for nth in 0..FOLD / 4 {
+        let y = FOLD / 2 + 2 * nth;
+        let (first, second) = (load(simd, plane, y), load(simd, plane, y + 1));
+        store::<S>(first << MARGIN >> Row::BITS | second >> MARGIN << Row::BITS, words, nth);
+    }
+}
+
+/// The leaf that [`crop`] has put in `lane` and the next.
+#[inline(always)]
+fn middle(words: &Plane, lane: usize) -> Leaf {
+    let lane = lane % MOST_LANES & !1;
+    let mut pairs = [[0; 2]; FOLD / 2];
+    for nth in 0..FOLD / 4 {
+        let [north, south] = [words[nth][lane], words[nth][lane + 1]];
+        pairs[nth] = [north as Row, (north >> Row::BITS) as Row];
+        pairs[FOLD / 2 - 1 - nth] = [(south >> Row::BITS) as Row, south as Row];
+    }
+    bytemuck::cast(pairs)
+}
+
+/// Under majority, the fourth plane is the cells that are alive in any.
+#[inline(always)]
+fn unite(planes: &mut Planes) {
+    let [red, green, blue, alive] = planes.each_mut().map(|plane| plane.as_flattened_mut());
+    for index in 0..alive.len() {
+        alive[index] = red[index] | green[index] | blue[index];
+    }
+}
+
+/// The planes that a generation is made from, and those that it is put in.
+#[inline(always)]
+fn from_and_to([even, odd]: &mut [Planes; 2], generation: usize) -> (&mut Planes, &mut Planes) {
+    if generation % 2 == 1 { (even, odd) } else { (odd, even) }
+}
+
+/// The sums along row `y` of each plane. Hexagons lean the other way in a half that is upside down.
+#[inline(always)]
+fn sums<S: Simd, C: Circuit, const N: usize>(
     simd: S,
-    circuit: C,
     from: &Planes,
-    to: &mut Planes,
-    row: usize,
-) -> S::u64s {
-    // The remainder lets the compiler drop the bounds checks.
-    let row = SPARE + row % (2 * LEAF_SIDE);
+    y: usize,
+) -> [Column<S::u32s>; N] {
     let mut rows = [[S::u32s::splat(simd, 0); 3]; N];
-    for (rows, plane) in rows.iter_mut().zip(from) {
-        *rows = three(simd, plane, row);
+    for (row, plane) in rows.iter_mut().zip(from) {
+        let [left, cells, right] = abreast(simd, plane, y);
+        *row = match C::NEIGHBOURS {
+            6 => [by_half(simd, left, right), cells, by_half(simd, right, left)],
+            _ => [left, cells, right],
+        };
     }
-    let here = columns(C::NEIGHBOURS, rows);
-    let [mut left, mut right] = [[here[0].leftwards; N]; 2];
-    for plane in 0..N {
-        let Sum2 { ones, twos } = here[plane].rightwards;
-        left[plane] = Sum2 { ones: abreast::<S>(ones)[0], twos: abreast::<S>(twos)[0] };
-        let Sum2 { ones, twos } = here[plane].leftwards;
-        right[plane] = Sum2 { ones: abreast::<S>(ones)[2], twos: abreast::<S>(twos)[2] };
-    }
-    let mut differing = S::u64s::splat(simd, 0);
-    for (plane, next) in to.iter_mut().zip(next_cells(circuit, left, here, right)) {
-        let (place, next) = (&mut plane[row..][..S::u64s::LEN], next.bitcast::<S::u64s>());
-        differing |= next ^ S::u64s::from_slice(simd, place);
-        next.store_slice(place);
-    }
-    differing
+    columns(C::NEIGHBOURS, rows)
 }
 
-/// A vector of rows, with those above and below.
+/// The cells to the left of those in row `y`, the cells themselves, and those to their right.
 #[inline(always)]
-fn three<S: Simd>(simd: S, plane: &Plane, row: usize) -> [S::u32s; 3] {
-    let lanes = S::u64s::LEN;
-    let rows = &plane[row - 1..][..lanes + 2];
-    [
-        S::u64s::from_slice(simd, &rows[..lanes]).bitcast(),
-        S::u64s::from_slice(simd, &rows[1..=lanes]).bitcast(),
-        S::u64s::from_slice(simd, &rows[2..]).bitcast(),
-    ]
+fn abreast<S: Simd>(simd: S, plane: &Plane, y: usize) -> [S::u32s; 3] {
+    let rows = load(simd, plane, y);
+    [(rows << 1).bitcast(), rows.bitcast(), (rows >> 1).bitcast()]
 }
 
-/// The cells to the left of these, the cells themselves, and those to their right.
-#[inline(always)]
-fn abreast<S: Simd>(cells: S::u32s) -> [S::u32s; 3] {
-    let rows: S::u64s = cells.bitcast();
-    [(rows << 1).bitcast(), cells, (rows >> 1).bitcast()]
-}
-
-#[inline(never)]
-fn run(level: Level, program: &Program, square: &mut [Planes; 2], generations: usize) {
-    for generation in 1..=generations {
-        let skipped = (LEAF_SIDE / 2 - (generations - generation)) / SPARE * SPARE;
-        let (from, to) = from_and_to(square, generation);
-        let mut rows = Rows { from, to, rows: SPARE + skipped..SPARE + 2 * LEAF_SIDE - skipped };
-        dispatch!(level, simd => program.step(simd, &mut rows, false));
-    }
-}
-
-/// The rows that a program is to step.
+/// One generation, of the rows from `first` to the fold.
 struct Rows<'a> {
     from: &'a Planes,
     to: &'a mut Planes,
-    rows: Range<usize>,
+    first: usize,
 }
 
 impl<S: Simd> Buffers<S> for Rows<'_> {
     #[inline(always)]
     fn vectors(&self) -> usize {
-        self.rows.len() / S::u64s::LEN
+        FOLD - self.first
     }
 
     #[inline(always)]
     fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: Loader<'_>) {
-        for index in batch {
-            let [above, own, below] =
-                three(simd, &self.from[plane], self.rows.start + index * S::u64s::LEN);
-            let [above, own, below] = [abreast::<S>(above), abreast::<S>(own), abreast::<S>(below)];
-            loader.take::<S>([
-                above[0], above[1], above[2], own[0], own[1], own[2], below[0], below[1], below[2],
-            ]);
+        let plane = &self.from[plane];
+        for y in self.first + batch.start..self.first + batch.end {
+            let (outer, inner) = (abreast(simd, plane, y - 1), abreast(simd, plane, y + 1));
+            let [left, own, right] = abreast(simd, plane, y);
+            let mut nine = [own, own, own, left, own, right, own, own, own];
+            for x in 0..3 {
+                nine[x] = by_half(simd, outer[x], inner[x]);
+                nine[6 + x] = by_half(simd, inner[x], outer[x]);
+            }
+            loader.take::<S>(nine);
         }
     }
 
     #[inline(always)]
     fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]) {
-        let first = self.rows.start + batch.start * S::u64s::LEN;
-        let rows: &mut [u32] =
-            bytemuck::cast_slice_mut(&mut self.to[plane][first..][..batch.len() * S::u64s::LEN]);
-        rows.copy_from_slice(&next[..rows.len()]);
+        let rows = &mut self.to[plane][self.first..][batch];
+        for (row, next) in rows.iter_mut().zip(next.chunks_exact(S::u32s::LEN)) {
+            bytemuck::cast_slice_mut(&mut row[..S::u64s::LEN]).copy_from_slice(next);
+        }
     }
 }

@@ -15,18 +15,21 @@ use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::store::{Quarters, Store};
 use super::table::{EMPTY, Id};
 use crate::engine::lookup;
-use crate::engine::program::{Code, Program, Signals};
+use crate::engine::program::{Program, Signals};
 use crate::model::logic::{Logic, Lookup, Tuned};
 use crate::model::{BitPlanes, World, each_bit_plane};
 
 pub type SmallLeaf = [u8; 32];
 
-#[derive(Clone)]
 pub struct SmallLeaves {
     /// 1 if the planes are colours, each of which has a tree of its own.
     pub planes: usize,
-    /// The rule is stepped by this if it has one, and otherwise by its program.
-    lookup: Option<Arc<Lookup>>,
+    stepping: Stepping,
+}
+
+enum Stepping {
+    Lookup(Arc<Lookup>),
+    Program(Program),
 }
 
 /// A thread's registers, for a square of 8×8 and for one of 16×16.
@@ -40,15 +43,19 @@ impl SmallLeaves {
     /// `None` if the world is quicker with ordinary leaves.
     pub fn of(world: World) -> Option<Self> {
         let layout = world.layout();
-        let lookup = match &*world.rule.logic(world.law) {
-            Logic::Lookup(lookup) | Logic::Tuned(Tuned::Table(lookup), _) => {
-                Some(Arc::clone(lookup))
+        let planes = if layout.has_colours() { 1 } else { layout.bit_planes() };
+        let stepping = match &*world.rule.logic(world.law) {
+            Logic::Lookup(lookup) | Logic::Tuned(Tuned::Table(lookup), _) if planes > 1 => {
+                Stepping::Lookup(Arc::clone(lookup))
             }
-            Logic::Tuned(Tuned::Excitable(..), _) => None,
-            Logic::Gates(_) if !(layout.has_colours() && layout.is_coupled()) => None,
+            Logic::Gates(_) if layout.has_colours() && layout.is_coupled() => return None,
+            Logic::Gates(netlist)
+            | Logic::Tuned(Tuned::Table(_) | Tuned::Excitable(..), netlist) => {
+                Stepping::Program(Program::of(netlist))
+            }
             _ => return None,
         };
-        Some(Self { planes: if layout.has_colours() { 1 } else { layout.bit_planes() }, lookup })
+        Some(Self { planes, stepping })
     }
 
     /// The levels between a small leaf and an ordinary one.
@@ -64,14 +71,13 @@ impl SmallLeaves {
     #[inline(always)]
     pub fn step(
         &self,
-        (level, code): (Level, &Code),
+        level: Level,
         registers: &mut Registers,
         leaves: [SmallLeaf; 4],
         generations: usize,
     ) -> Leaf {
-        let Code::Program(program) = code else { unreachable!("small leaves are for programs") };
         let mut middle = [0; LEAF_SIDE];
-        if self.planes == 1 {
+        if let (Stepping::Program(program), 1) = (&self.stepping, self.planes) {
             let rows =
                 dispatch!(level, _ => step_plane(program, &mut registers.1, leaves, generations));
             middle[..2].copy_from_slice(&bytemuck::cast::<_, [Row; 2]>(rows));
@@ -81,11 +87,12 @@ impl SmallLeaves {
         let half = |west: u32, east: u32| u64::from(u32::from_le(west) | u32::from_le(east) << 4);
         let mut square =
             each_bit_plane(|plane| half(a[plane], b[plane]) | half(c[plane], d[plane]) << 32);
-        match &self.lookup {
-            Some(lookup) if generations > 0 => {
+        match &self.stepping {
+            _ if generations == 0 => {}
+            Stepping::Lookup(lookup) => {
                 square = dispatch!(level, simd => lookup::step_square(simd, lookup, self.planes, square, generations))
             }
-            _ => {
+            Stepping::Program(program) => {
                 let nine = |cells: u64| {
                     [9, 8, 7, 1, 0, 63, 57, 56, 55].map(|turn| cells.rotate_left(turn))
                 };

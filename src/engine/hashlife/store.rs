@@ -139,11 +139,10 @@ impl Store {
 
     /// The cells of four leaves.
     pub fn rows(&self, quarters: Quarters) -> Rows {
-        let mut rows: Rows = bytemuck::Zeroable::zeroed();
-        for (half, &[west, east]) in rows.chunks_mut(LEAF_SIDE).zip(quarters.as_chunks().0) {
-            leaf::join_stored(self.leaves.get(west), self.leaves.get(east), half);
-        }
-        rows
+        let halves: [[Leaf; 2]; 2] = bytemuck::cast(quarters.map(|id| self.cells(id)));
+        std::array::from_fn(|y| {
+            leaf::joined(halves[y / LEAF_SIDE].each_ref().map(|side| side[y % LEAF_SIDE]))
+        })
     }
 
     pub fn leaf(&mut self, cells: Leaf) -> Id {

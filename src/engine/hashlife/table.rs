@@ -130,17 +130,17 @@ impl<T: Square> Table<T> {
     pub fn find_all(&self, keys: &[T::Key], ids: &mut Vec<Id>, claim: &mut Claim) -> Option<()> {
         let (index, squares, room) = (&*self.index, self.places(), self.room() as Id);
         let mask = index.len().checked_sub(1)?;
-        ids.resize(keys.len(), EMPTY);
-        for (hash, key) in ids.iter_mut().zip(keys) {
-            *hash = T::hash(key);
-            prefetch(&index[*hash as usize & mask]);
-        }
+        let index = &index[..=mask];
+        ids.clear();
+        ids.extend(
+            keys.iter().map(T::hash).inspect(|&hash| prefetch(&index[hash as usize & mask])),
+        );
         for id in &mut *ids {
             let (first, high_bits) = (*id as usize, *id & !(mask as u32));
             // A slot for another hash gives a number that is too large, and that becomes the empty square's. Given
             // `min` or `if` for this, the compiler branches.
             let number = |place: usize| index[place & mask].load(Acquire) ^ high_bits;
-            let least = number(first).min(number(first + 1));
+            let least = number(first).min(number(first ^ 1));
             *id = select_unpredictable(least < room, least, EMPTY);
             prefetch(&squares[*id as usize]);
         }
@@ -148,53 +148,57 @@ impl<T: Square> Table<T> {
             let guesses = keys.iter().zip(&*ids);
             let wrong = as_bits(guesses.map(|(key, &id)| !squares[id as usize].has_key(key)));
             for nth in set_bits(wrong).map(|nth| nth as usize) {
-                ids[nth] = self.find(&keys[nth], claim)?;
+                ids[nth] = self.find((index, squares), &keys[nth], claim)?;
             }
         }
         Some(())
     }
 
-    /// The number of the square with this key, which is added if it is new. `None` if the table is full.
+    /// The number of the square with this key, which is added if it is new. `None` if the table is full. The index and the
+    /// squares are passed in, since the compiler would load them again after each atomic operation.
     #[inline(always)]
-    fn find(&self, key: &T::Key, claim: &mut Claim) -> Option<Id> {
-        if self.get(EMPTY).has_key(key) {
+    fn find(
+        &self,
+        (index, squares): (&[AtomicU32], &[T]),
+        key: &T::Key,
+        claim: &mut Claim,
+    ) -> Option<Id> {
+        if squares[EMPTY as usize].has_key(key) {
             return Some(EMPTY);
         }
-        let hash = T::hash(key);
-        let mask = self.index.len() as u32 - 1;
-        let mut place = hash & mask;
-        loop {
-            let mut slot = self.index[place as usize].load(Acquire);
+        let (hash, mask) = (T::hash(key), index.len() as u32 - 1);
+        for place in probes(hash, index) {
+            let mut slot = place.load(Acquire);
             if slot == 0 {
                 if claim.start == claim.end {
                     *claim = self.claim()?;
                 }
-                let square = self.get(claim.start);
+                let square = &squares[claim.start as usize];
                 square.set_key(key);
-                let ours = hash & !mask | claim.start;
-                match self.index[place as usize].compare_exchange(0, ours, AcqRel, Acquire) {
+                match place.compare_exchange(0, hash & !mask | claim.start, AcqRel, Acquire) {
                     Ok(_) => return claim.next(),
                     Err(theirs) => slot = theirs,
                 }
                 square.set_key(&T::Key::zeroed());
             }
-            if (slot ^ hash) & !mask == 0 && self.get(slot & mask).has_key(key) {
+            if (slot ^ hash) & !mask == 0 && squares[(slot & mask) as usize].has_key(key) {
                 return Some(slot & mask);
             }
-            place = (place + 1) & mask;
         }
+        None
     }
 
     fn claim(&self) -> Option<Claim> {
         let first = self.claimed.0.fetch_add(CLAIM, Relaxed);
         let end = (first + CLAIM).min(self.room() as Id);
+        self.squares.get(first as usize..end as usize)?.iter().for_each(prefetch);
         (first < end).then_some(first..end)
     }
 
     /// Like [`Self::find`], but grows a full table.
     pub fn add(&mut self, key: &T::Key, claim: &mut Claim) -> Id {
         loop {
-            match self.find(key, claim) {
+            match self.find((&self.index, &self.squares), key, claim) {
                 Some(id) => return id,
                 None => self.grow(),
             }
@@ -233,7 +237,7 @@ impl<T: Square> Table<T> {
     /// Has `write` fill each claimed place, and enters it in the index.
     fn filled(self, write: impl Fn(Id, &T) + Sync) -> Self {
         let mask = self.index.len() as u32 - 1;
-        let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(256);
+        let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(16);
         batches.for_each(|(batch, squares)| {
             let mut entries = [None; BATCH];
             for ((id, square), entry) in ((batch * BATCH) as Id..).zip(squares).zip(&mut entries) {
@@ -244,11 +248,9 @@ impl<T: Square> Table<T> {
             let slot = |hash: u32| &self.index[(hash & mask) as usize];
             entries.iter().flatten().for_each(|&(_, hash)| prefetch(slot(hash)));
             for (id, hash) in entries.into_iter().flatten() {
-                let mut place = hash;
                 let entry = hash & !mask | id;
-                while slot(place).compare_exchange(0, entry, Relaxed, Relaxed).is_err() {
-                    place = place.wrapping_add(1);
-                }
+                probes(hash, &self.index)
+                    .any(|slot| slot.compare_exchange(0, entry, Relaxed, Relaxed).is_ok());
             }
         });
         self
@@ -263,4 +265,10 @@ fn as_bits(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
         bits = bits << 1 | u64::from(answer);
     }
     bits
+}
+
+/// The slots in the order in which a search for `hash` tries them. The first sixteen are in one cache line.
+#[inline(always)]
+fn probes(hash: u32, index: &[AtomicU32]) -> impl Iterator<Item = &AtomicU32> {
+    (0..index.len()).map(move |nth| &index[(hash as usize ^ nth) & (index.len() - 1)])
 }
