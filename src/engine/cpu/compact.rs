@@ -1,16 +1,19 @@
-//! Keeps the whole of a small torus, or of a small pattern on an open board, on one [tape](super::tape) for thousands
-//! of generations. Tiles and patches would cost such a board several times as much as the stepping itself.
+//! Keeps the whole of a small torus, or of a small pattern that is clear of any sides, on one [tape](super::tape) for
+//! thousands of generations. Tiles and patches would cost such a board several times as much as the stepping itself.
 //!
 //! The cells are cut into upright *lanes*, one word wide, which lie end to end on the tape. Neighbouring lanes overlap by
 //! a margin on each side. A pass spoils the margins, which are then copied afresh from the lanes that own those cells. On
-//! a torus, that includes margins all around the board. On an open board there is an empty border instead, and the tape is
+//! a torus, that includes margins all around the board. On any other board there is an empty border instead, and the tape is
 //! laid again, over a larger area, when life enters it.
+//!
+//! If the tape comes back to an earlier state, the board is an oscillator, and all of its whole periods are skipped.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x8};
 
+use super::cycle::Cycle;
 use super::generation::Kernel;
 use super::patches::PATCH;
 use super::tape;
@@ -36,6 +39,8 @@ pub struct Compact<'a> {
     /// For each [plane group](super::plane_group), its bit-planes. Each group has lanes of its own.
     groups: Vec<&'a [usize]>,
     torus: Option<Rect>,
+    /// Except on a torus, the lanes must lie in this.
+    room: Rect,
     depth: u32,
     margin: usize,
 }
@@ -77,7 +82,7 @@ impl Piece {
 }
 
 impl<'a> Compact<'a> {
-    /// `None` if the world has other sides, or too wide a rule.
+    /// `None` if the rule is too wide.
     pub fn new(world: World, kernel: Kernel<'a>, groups: Vec<&'a [usize]>) -> Option<Self> {
         let (depth, margin) = match kernel.code {
             Code::Sums(_) if world.rule.reach() <= LONGEST_REACH => (1, world.rule.reach()),
@@ -87,22 +92,16 @@ impl<'a> Compact<'a> {
         let space = world.space;
         let is_torus = space.sides() == [Side::Wrap; 4] && space.twist.is_none();
         let (torus, margin) = (is_torus.then(|| space.extent()), margin as usize);
-        (is_torus || space.sides() == [Side::Open; 4]).then_some(Self {
-            kernel,
-            groups,
-            torus,
-            depth,
-            margin,
-        })
+        Some(Self { kernel, groups, torus, room: space.reachable(), depth, margin })
     }
 
     /// Steps `cells` until they have made `most` generations, or used up an [`Effort`](super::Effort) of `slice`, or
     /// fallen behind a `rival` way of stepping, which takes that effort for each generation.
     pub fn step(&self, cells: &mut Pattern, most: u64, slice: u64, rival: u64) -> Progress {
-        let (mut done, mut spent) = (0, 0);
+        let (mut done, mut spent): (u64, u64) = (0, 0);
         let mut seen = self.torus;
         while let Some(life) = cells.bounds()
-            && spent <= rival * (done + HEAD_START)
+            && spent <= rival.saturating_mul(done.saturating_add(HEAD_START))
         {
             // An oscillator is given all the room that it has needed, but a spaceship is not given its whole path.
             let fitted = |area: Rect| Some((area, self.lanes_for(area)?));
@@ -117,19 +116,18 @@ impl<'a> Compact<'a> {
             if cost > rival {
                 break;
             }
-            let passes =
-                (most - done).min(slice.saturating_sub(spent) / cost) / u64::from(self.depth);
-            if passes == 0 {
+            let [wanted, affordable] = [most - done, slice.saturating_sub(spent) / cost]
+                .map(|generations| generations / u64::from(self.depth));
+            if wanted.min(affordable) == 0 {
                 return Progress { generations: done, can_go_on: done > 0 };
             }
             // The rows beyond the lanes are read too, and must be empty.
             let mut tapes = [(); 2].map(|()| vec![Window::EMPTY; self.windows()]);
             self.load(&lanes, cells, &mut tapes[1]);
             let kernel = Kernel { generation: self.kernel.generation + done, ..self.kernel };
-            let made =
-                dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, passes));
+            let [made, skipped] = dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, wanted, affordable));
             *cells = self.unload(&lanes, &tapes[0]);
-            done += made * u64::from(self.depth);
+            done += (made + skipped) * u64::from(self.depth);
             spent +=
                 made * u64::from(self.depth) * cost + LAYING * self.tape_rows(&lanes).len() as u64;
         }
@@ -152,7 +150,7 @@ impl<'a> Compact<'a> {
         32 - 2 * self.margin
     }
 
-    /// The fewest lanes that hold `life`, if they fit the tape. On an open board, spare room is shared by all sides.
+    /// The fewest lanes that hold `life`, if they fit the tape. Except on a torus, spare room is shared by all sides.
     fn lanes_for(&self, life: Rect) -> Option<Lanes> {
         let [width, height] = [life.width, life.height].map(|side| u16::try_from(side).ok());
         let [width, height] = [width?, height?].map(usize::from);
@@ -166,7 +164,8 @@ impl<'a> Compact<'a> {
         let corner = life.corner() - Point::new(before[0] as i64, before[1] as i64);
         let area = Rect::new(corner, Size::new(size[0] as u64, size[1] as u64));
         let lanes = Lanes { area, count, rows };
-        (self.tape_rows(&lanes).end <= tape::ROWS.end && area.is_within_limit()).then_some(lanes)
+        let has_room = self.torus.is_some() || self.room.holds(area);
+        (has_room && self.tape_rows(&lanes).end <= tape::ROWS.end).then_some(lanes)
     }
 
     fn tape_rows(&self, lanes: &Lanes) -> Range<usize> {
@@ -233,7 +232,8 @@ impl<'a> Compact<'a> {
         (0..lanes.count as i64).map(of_lane).collect()
     }
 
-    /// Takes cells from the second tape, makes up to `passes`, and leaves the cells on the first. Returns how many it made.
+    /// Takes cells from the second tape, and leaves them on the first, up to `wanted` passes later. Returns the passes that it
+    /// made, which are at most `affordable`, and those that it skipped.
     #[inline(always)]
     fn run<S: Simd>(
         &self,
@@ -241,10 +241,11 @@ impl<'a> Compact<'a> {
         mut kernel: Kernel<'_>,
         lanes: &Lanes,
         [fresh, stepped]: &mut [Vec<Window>; 2],
-        passes: u64,
-    ) -> u64 {
+        wanted: u64,
+        affordable: u64,
+    ) -> [u64; 2] {
         let (pieces, rows) = (self.pieces(lanes), self.tape_rows(lanes));
-        let mut made = 0;
+        let (mut made, mut skipped, mut cycle) = (0, 0, Cycle::default());
         loop {
             let mut border = 0;
             for (from, to) in stepped.iter().zip(fresh.iter_mut()) {
@@ -254,8 +255,11 @@ impl<'a> Compact<'a> {
                     border |= self.mend_margins(simd, lanes.rows, &pieces, from, to);
                 }
             }
-            if made == passes || border != 0 {
-                return made;
+            if let Some(period) = cycle.period(fresh, rows.clone()) {
+                skipped += (wanted - made - skipped) / period * period;
+            }
+            if made + skipped == wanted || made == affordable || border != 0 {
+                return [made, skipped];
             }
             kernel.step_tapes(fresh, stepped, rows.clone(), self.depth);
             if self.depth.is_multiple_of(2) {
@@ -355,6 +359,42 @@ mod tests {
                 let (cells, made) = compactly(vectors, &board, most);
                 prop_assert!(made > 0 && made <= most);
                 prop_assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern, "{}", vectors.name);
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(96))]
+
+        #[test]
+        fn life_is_given_back_before_it_feels_a_side(
+            rule in prop_oneof![main_rules(), any_rule(), other_plane_rules(), state_rules(), larger_rules()],
+            law in any_law(), edges in prop::sample::select(vec!["absorb", "reflect"]),
+            width in 30..70_u64, height in 20..50_u64, seed: u64,
+        ) {
+            let world = World { rule, law, space: Space::sized(width, height, edges).unwrap() }.checked();
+            prop_assume!(world.is_ok());
+            let cells = in_states(&soup(Size::new(8, 8).centred(), seed), rule, seed);
+            let board = Board::new(world.unwrap(), cells).unwrap();
+            let (cells, made) = compactly(Vectors::best(), &board, 40);
+            prop_assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern);
+        }
+    }
+
+    #[test]
+    fn whole_periods_are_skipped() {
+        let (walled, torus) =
+            (Space::sized(64, 64, "absorb").unwrap(), Space::sized(7, 9, "wrap").unwrap());
+        // A pentadecathlon, a row of ten cells that becomes one, and a glider that comes round to where it was.
+        for (space, rle, period) in [
+            (Space::INFINITE, "2bo4bo$2ob4ob2o$2bo4bo!", 15),
+            (walled, "10o!", 15),
+            (torus, "bo$2bo$3o!", 4 * 7 * 9),
+        ] {
+            let board = board(space, cells(rle));
+            for most in [1 << 40, (1 << 40) + 4, u64::MAX - 3] {
+                let wanted = stepped(&Backend::Reference, &board, period + most % period).pattern;
+                assert_eq!(compactly(Vectors::best(), &board, most), (wanted, most), "{rle}");
             }
         }
     }

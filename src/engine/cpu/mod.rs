@@ -7,6 +7,7 @@ mod buffers;
 mod compact;
 mod convolution;
 mod count;
+mod cycle;
 mod excitable;
 mod generation;
 mod pass;

@@ -10,8 +10,8 @@
 //!
 //! Threads share a jump by all making the same recursion. A thread marks the batch that it is
 //! working on, and the others take other squares. When only marked squares are left, they go
-//! down into those and share their parts in turn. So no thread waits for another, and if two
-//! do work on one square, they get the same result.
+//! down into those, which makes that batch *crowded*, and share its parts in turn. So no thread waits
+//! for another, and if two do work on one square, they get the same result.
 //!
 //! A jump that runs out of fuel or room simply returns. All that it found is in the store, so trying
 //! again comes straight back to where it stopped. That is how it is interrupted, and why the store
@@ -35,8 +35,8 @@ use crate::model::padded_planes;
 /// The most squares in a batch.
 const LARGEST_BATCH: usize = 128;
 
-/// A thread leaves half of the missing squares to any others, unless there are no more than this.
-const SMALLEST_SHARE: usize = 8;
+/// In a crowded batch, a thread leaves half of the missing parts to the others, unless there are no more than this.
+const SMALLEST_SHARE: usize = 4;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
@@ -121,11 +121,17 @@ impl<'a> Jump<'a> {
             let Worker { claims, unfinished, frames, buffers, .. } = worker;
             unfinished.clear();
             frames.resize_with(frames.len().max(level as usize), Frame::default);
-            let thread = thread as u32;
-            let mut descent =
-                Descent { jump: self, store, claims, unfinished, buffers, fuel, thread, is_alone };
+            let mut descent = Descent {
+                jump: self,
+                store,
+                claims,
+                unfinished,
+                buffers,
+                fuel,
+                mark: BEING_FOUND | thread as u32,
+            };
             let (mut results, frames) = (Vec::new(), &mut frames[..level as usize]);
-            let found = descent.find_results((&planes, &mut results), level, stride, frames);
+            let found = descent.find_results((&planes, &mut results), level, stride, false, frames);
             self.is_over.store(true, Relaxed);
             worker.fuel = descent.fuel;
             found.map(|()| padded_planes(&results))
@@ -228,17 +234,19 @@ struct Descent<'a> {
     buffers: &'a mut Buffers,
     /// Only finished batches use fuel, so that every call finishes at least one.
     fuel: u32,
-    thread: u32,
-    is_alone: bool,
+    /// What the thread puts in place of a result that it is finding.
+    mark: u32,
 }
 
 impl Descent<'_> {
-    /// Sets `results` to those of `squares`. The last of `frames` is for their level.
+    /// Sets `results` to those of `squares`. They are the parts of a batch that may be crowded. The last of `frames`
+    /// is for their level.
     fn find_results(
         &mut self,
         (squares, results): (&[Id], &mut Vec<Id>),
         level: u32,
         stride: Stride,
+        is_crowded: bool,
         frames: &mut [Frame],
     ) -> Option<()> {
         let (Frame { missing, batch, parts }, lower) = frames.split_last_mut()?;
@@ -252,20 +260,21 @@ impl Descent<'_> {
         }
         missing.truncate(count);
         // Threads that start from opposite ends seldom meet.
-        if self.thread.is_multiple_of(2) {
+        if self.mark.is_multiple_of(2) {
             missing.reverse();
         }
-        let share = if self.is_alone { count } else { count.div_ceil(2) };
+        let share = if is_crowded { count.div_ceil(2) } else { count };
         let size = share.clamp(SMALLEST_SHARE, LARGEST_BATCH);
 
-        let own_mark = BEING_FOUND | self.thread;
+        let own_mark = self.mark;
         while !missing.is_empty() {
             let candidates = || missing.iter().map(|&index| squares[index as usize]);
             kept.mark(candidates(), own_mark, |found| found < BEING_FOUND, size, batch);
-            if batch.is_empty() {
+            let helps = batch.is_empty();
+            if helps {
                 kept.mark(candidates(), own_mark, |found| found != own_mark, size, batch);
             }
-            if !batch.is_empty() && self.step(batch, level, stride, parts, lower).is_none() {
+            if !batch.is_empty() && self.step(batch, level, stride, helps, parts, lower).is_none() {
                 for &id in &*batch {
                     _ = kept.place(id).compare_exchange(own_mark, UNKNOWN, Relaxed, Relaxed);
                 }
@@ -287,12 +296,13 @@ impl Descent<'_> {
         None
     }
 
-    /// Computes the results of a batch, into `parts.ids`.
+    /// Computes the results of a batch, into `parts.ids`. If the thread `helps`, another marked the batch first.
     fn step(
         &mut self,
         batch: &[Id],
         level: u32,
         stride: Stride,
+        helps: bool,
         parts: &mut Parts,
         lower: &mut [Frame],
     ) -> Option<()> {
@@ -307,8 +317,13 @@ impl Descent<'_> {
         }
         let (below, (first, second)) = (level - 1, self.jump.halves(level, stride));
         self.find_nines(below, parts)?;
-        self.find_results((parts.nines.as_flattened(), &mut parts.results), below, first, lower)?;
-        self.second_half(below, second, parts, lower)
+        // A thread that comes to help replaces the marks at one end of the batch.
+        let (kept, mark) = (Kept { branches, stride }, self.mark);
+        let is_marked = |&id: &Id| kept.place(id).load(Relaxed) == mark;
+        let is_crowded = || helps || !batch.first().into_iter().chain(batch.last()).all(is_marked);
+        let nines = (parts.nines.as_flattened(), &mut parts.results);
+        self.find_results(nines, below, first, is_crowded(), lower)?;
+        self.second_half(below, second, is_crowded(), parts, lower)
             .or_else(|| self.leave(parts.nines.as_flattened(), below))
     }
 
@@ -344,6 +359,7 @@ impl Descent<'_> {
         &mut self,
         level: u32,
         stride: Option<Stride>,
+        is_crowded: bool,
         parts: &mut Parts,
         lower: &mut [Frame],
     ) -> Option<()> {
@@ -359,7 +375,13 @@ impl Descent<'_> {
         match stride {
             Some(stride) => {
                 self.find_branches(level, &parts.keys, &mut parts.ids)?;
-                self.find_results((&parts.ids, &mut parts.results), level, stride, lower)?;
+                self.find_results(
+                    (&parts.ids, &mut parts.results),
+                    level,
+                    stride,
+                    is_crowded,
+                    lower,
+                )?;
                 std::mem::swap(&mut parts.ids, &mut parts.results);
             }
             None if level == self.jump.base.level() => self.step_cells(parts, 0)?,

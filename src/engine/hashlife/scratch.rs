@@ -16,7 +16,7 @@ use fearless_simd::{Level, dispatch};
 use super::leaf::{LEAF_SIDE, Leaf, Row, StoredLeaf, WideRow, joined};
 use super::store::Quarters;
 use crate::engine::circuit::{
-    ALIVE, Circuit, Column, STATE_BITS, columns, next_cells, pick, with_circuit,
+    ALIVE, Circuit, Column, STATE_BITS, columns, next_cells, pick, unrolled, with_circuit,
 };
 use crate::engine::program::{Buffers, Code, Loader};
 
@@ -144,18 +144,23 @@ impl Scratch {
     ) {
         for generation in 1..=generations {
             let Rows { from, to, first } = self.rows(simd, N, generation, generations);
-            let mut above = sums::<S, C, N>(simd, from, first - 1);
+            // Two rows at a time need fewer copies between registers. A row before the first comes out wrong.
+            let first = first & !1;
+            let mut above = sums::<S, C, N>(simd, from, first.saturating_sub(1));
             let mut here = sums::<S, C, N>(simd, from, first);
-            for y in first..FOLD {
-                let below = sums::<S, C, N>(simd, from, y + 1);
-                let (downwards, upwards) =
-                    (above.map(|row| row.rightwards), below.map(|row| row.leftwards));
-                for (plane, next) in
-                    to.iter_mut().zip(next_cells(circuit, downwards, here, upwards))
-                {
-                    store::<S>(next.bitcast(), plane, y);
-                }
-                (above, here) = (here, below);
+            for pair in first / 2..FOLD / 2 {
+                unrolled!(nth in 0 1 => {
+                    let y = 2 * pair + nth;
+                    let below = sums::<S, C, N>(simd, from, y + 1);
+                    let [mut downwards, mut upwards] = [[above[0].rightwards; N]; 2];
+                    for plane in 0..N {
+                        (downwards[plane], upwards[plane]) = (above[plane].rightwards, below[plane].leftwards);
+                    }
+                    for (plane, next) in to.iter_mut().zip(next_cells(circuit, downwards, here, upwards)) {
+                        store::<S>(next.bitcast(), plane, y);
+                    }
+                    (above, here) = (here, below);
+                });
             }
         }
     }

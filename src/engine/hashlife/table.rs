@@ -38,6 +38,9 @@ const MANY_SLOTS: usize = 1 << 22;
 const SLOTS_FOR_SPARES: usize = 1 << 15;
 const SPARE_PLACES: usize = 4;
 
+/// The fewest places that it gets then. They fill [huge pages](super::pages), which save a page fault for each 170 squares.
+const PLACES_FOR_HUGE_PAGES: usize = 1 << 18;
+
 /// Squares whose slots are fetched together while the index is rebuilt.
 const BATCH: usize = 64;
 
@@ -220,7 +223,8 @@ impl<T: Square> Table<T> {
         *self = if old.len() >= slots / 2 {
             Self::with_room(slots, old, claimed).filled(|_, _| ())
         } else {
-            let places = slots / 2 * if slots >= SLOTS_FOR_SPARES { SPARE_PLACES } else { 1 };
+            let with_spares = (slots / 2 * SPARE_PLACES).max(PLACES_FOR_HUGE_PAGES);
+            let places = if slots >= SLOTS_FOR_SPARES { with_spares } else { slots / 2 };
             let grown = Self::with_room(slots, Pages::zeroed(places), claimed);
             grown.filled(|id, square| square.copy_from(&old[id as usize]))
         };
@@ -242,8 +246,7 @@ impl<T: Square> Table<T> {
             let mut entries = [None; BATCH];
             for ((id, square), entry) in ((batch * BATCH) as Id..).zip(squares).zip(&mut entries) {
                 write(id, square);
-                let key = square.key();
-                *entry = (key != T::Key::zeroed()).then(|| (id, T::hash(&key)));
+                *entry = (!square.has_key(&T::Key::zeroed())).then(|| (id, T::hash(&square.key())));
             }
             let slot = |hash: u32| &self.index[(hash & mask) as usize];
             entries.iter().flatten().for_each(|&(_, hash)| prefetch(slot(hash)));
