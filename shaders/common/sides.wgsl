@@ -4,10 +4,8 @@
 // next to that. So its effect travels one cell a generation like any other, and reflection can
 // happen in the middle of a deep pass.
 //
-// The host defines REFLECT_LOW and REFLECT_HIGH: which sides of each axis reflect. A file in `logic`
-// defines `apply_rule`.
-
-const REFLECTS = REFLECT_LOW.x || REFLECT_LOW.y || REFLECT_HIGH.x || REFLECT_HIGH.y;
+// The host defines REFLECT_LOW and REFLECT_HIGH, which say which sides of each axis reflect, and
+// REFLECTS, whether any does. A file in `logic` defines `apply_rule`.
 
 // For each word of a window, the columns that are on the board, and those in which births from
 // beyond the left and right sides land.

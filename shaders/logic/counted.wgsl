@@ -1,10 +1,8 @@
 // Counts neighbours and applies a birth/survival rule, to 32 cells of every plane at once.
 //
 // The host defines BIRTH and SURVIVAL, with bit n set for n neighbours, and DIAGONALS, whether the
-// corners count. The colour law defines Cells. All are constants, so unused branches cost nothing.
-
-const CONWAY = DIAGONALS && BIRTH == 8u && SURVIVAL == 12u;
-const ORTHOGONAL = !DIAGONALS && BIRTH == 2u && SURVIVAL == 0u;
+// corners count. It sets ANY_RULE unless the rule is Conway's or the orthogonal one, which have
+// circuits of their own. The colour law defines Cells.
 
 struct Sum4 {
     ones: Cells,
@@ -62,16 +60,16 @@ fn next_for_four(cells: Cells, sum: Sum4, n: u32) -> Cells {
 
 // Which cells are alive in the next generation.
 fn lives(cells: Cells, count: Neighbours) -> Cells {
-    if CONWAY {
+    if ANY_RULE {
+        // The rule is a table with the count as its index, and the compiler prunes the table.
+        let sum = total(count);
+        let below_eight = pick(sum.fours, next_for_four(cells, sum, 0u), next_for_four(cells, sum, 4u));
+        return pick(sum.eights, below_eight, next_for(cells, 8u));
+    }
+    if DIAGONALS {
         return exactly_one(count.twos) & (count.ones | cells);
     }
-    if ORTHOGONAL {
-        return count.ones & ~(count.twos[0] | count.twos[1] | cells);
-    }
-    // Any other rule is a table with the count as its index, and the compiler prunes the table.
-    let sum = total(count);
-    let below_eight = pick(sum.fours, next_for_four(cells, sum, 0u), next_for_four(cells, sum, 4u));
-    return pick(sum.eights, below_eight, next_for(cells, 8u));
+    return count.ones & ~(count.twos[0] | count.twos[1] | cells);
 }
 
 // The next generation of the middle row, as if the board had no sides.

@@ -70,6 +70,7 @@ impl Kernel {
             .with("SEAM", Grid::new(space).has_seam())
             .with_vector("SOURCES", self.sources())
             .with_vector("WALLS", walls)
+            .with("REFLECTS", space.sides().contains(&Side::Reflect))
             .with_vector("REFLECT_LOW", space.axes().map(|axis| axis.low() == Side::Reflect))
             .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
         let (constants, logic) =

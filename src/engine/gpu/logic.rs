@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::Method;
 use crate::device::{Constants, wgsl};
 use crate::model::ColourLaw;
-use crate::model::logic::{CENTRE, Gate, Logic, Lookup, Netlist, Source, Sums};
+use crate::model::logic::{CENTRE, Counted, Gate, Logic, Lookup, Netlist, Source, Sums};
 
 /// The shader file that defines `Cells` for a colour law.
 pub fn law(law: ColourLaw) -> &'static str {
@@ -30,7 +30,8 @@ pub fn declare(
             let constants = constants
                 .with("BIRTH", format_args!("{}u", rule.birth))
                 .with("SURVIVAL", format_args!("{}u", rule.survival))
-                .with("DIAGONALS", rule.has_diagonals);
+                .with("DIAGONALS", rule.has_diagonals)
+                .with("ANY_RULE", ![Counted::CONWAY, Counted::ORTHOGONAL].contains(rule));
             let files = match law {
                 ColourLaw::Superposition => wgsl!("logic/counted", "logic/counted_apart"),
                 ColourLaw::Majority => wgsl!("logic/counted", "logic/counted_majority"),
