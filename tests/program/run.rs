@@ -212,10 +212,10 @@ fn with_no_display_or_terminal_one_picture_is_printed_with_a_hint() {
     );
 }
 
-/// The board has enough tiles to be given the widest strips, and its law and its reflecting side make the most code.
+/// The board has enough tiles to be given the widest strips, whose code has the most uses of the sides' masks.
 #[cfg(target_os = "linux")]
 #[test]
-fn the_largest_kernel_compiles_on_gl_in_under_a_gigabyte() {
+fn a_majority_kernel_with_a_reflecting_side_compiles_on_gl_in_under_a_gigabyte() {
     let sandbox = Sandbox::new().with("MESA_SHADER_CACHE_DISABLE", "true");
     let board = "soup --size 384x513 --colours majority --edges open,bottom=reflect";
     let mut command =
