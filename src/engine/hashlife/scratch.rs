@@ -22,6 +22,12 @@ use crate::engine::program::{Buffers, Code, Loader};
 
 const MOST_LANES: usize = 8;
 
+/// A vector of more lanes has so many squares that a row is seldom quiet in all of them, and none is skipped.
+const MOST_LANES_SKIPPED: usize = 4;
+
+/// Rows are compared with their earlier selves once in this many generations, from generation 2 on.
+const GENERATIONS_PER_DIFF: usize = 4;
+
 /// The index of the row beyond the fold.
 const FOLD: usize = LEAF_SIDE;
 
@@ -133,8 +139,8 @@ impl Scratch {
         Rows { from, to, first: LEAF_SIDE / 2 - (generations - generation) }
     }
 
-    /// Steps a counted rule. Its circuit is the same when rows and columns change places, so here a `Column` lies along
-    /// a row, and is summed once for the three rows that need it.
+    /// Steps a counted rule. A row is skipped if its neighbours are as they were two generations before, since the planes
+    /// that it would be put in then have it already. So still lifes and blinkers cost little.
     #[inline(always)]
     fn count<S: Simd, C: Circuit, const N: usize>(
         &mut self,
@@ -142,25 +148,18 @@ impl Scratch {
         circuit: C,
         generations: usize,
     ) {
+        // A bit for each row that may differ from two generations before.
+        let mut changed = Row::MAX;
         for generation in 1..=generations {
-            let Rows { from, to, first } = self.rows(simd, N, generation, generations);
-            // Two rows at a time need fewer copies between registers. A row before the first comes out wrong.
-            let first = first & !1;
-            let mut above = sums::<S, C, N>(simd, from, first.saturating_sub(1));
-            let mut here = sums::<S, C, N>(simd, from, first);
-            for pair in first / 2..FOLD / 2 {
-                unrolled!(nth in 0 1 => {
-                    let y = 2 * pair + nth;
-                    let below = sums::<S, C, N>(simd, from, y + 1);
-                    let [mut downwards, mut upwards] = [[above[0].rightwards; N]; 2];
-                    for plane in 0..N {
-                        (downwards[plane], upwards[plane]) = (above[plane].rightwards, below[plane].leftwards);
-                    }
-                    for (plane, next) in to.iter_mut().zip(next_cells(circuit, downwards, here, upwards)) {
-                        store::<S>(next.bitcast(), plane, y);
-                    }
-                    (above, here) = (here, below);
-                });
+            let mut rows = self.rows(simd, N, generation, generations);
+            changed = (changed | changed << 1 | changed >> 1) & Row::MAX << rows.first;
+            let awake = changed.trailing_zeros() as usize..FOLD - changed.leading_zeros() as usize;
+            if S::u64s::LEN > MOST_LANES_SKIPPED {
+                rows.count::<S, C, N>(simd, circuit, rows.first..FOLD, false);
+            } else if generation % GENERATIONS_PER_DIFF == 2 {
+                changed &= rows.count::<S, C, N>(simd, circuit, awake, true);
+            } else {
+                rows.count::<S, C, N>(simd, circuit, awake, false);
             }
         }
     }
@@ -278,6 +277,51 @@ struct Rows<'a> {
     from: &'a Planes,
     to: &'a mut Planes,
     first: usize,
+}
+
+impl Rows<'_> {
+    /// Steps at least the `awake` rows. If it `compares`, it returns a bit for each row of `to` that this changes.
+    ///
+    /// A counted rule is the same when rows and columns change places. So here a `Column` lies along a row, and is summed
+    /// once for the three rows that need it.
+    #[inline(always)]
+    fn count<S: Simd, C: Circuit, const N: usize>(
+        &mut self,
+        simd: S,
+        circuit: C,
+        awake: Range<usize>,
+        compares: bool,
+    ) -> Row {
+        let needed = WideRow::MAX << (2 * self.first) >> self.first;
+        let mut changed = 0;
+        // Two rows at a time need fewer copies between registers. A row before the first comes out wrong.
+        let pairs = awake.start / 2..awake.end.div_ceil(2).min(FOLD / 2);
+        let mut above = sums::<S, C, N>(simd, self.from, (2 * pairs.start).saturating_sub(1));
+        let mut here = sums::<S, C, N>(simd, self.from, 2 * pairs.start);
+        for pair in pairs {
+            let mut differing = S::u64s::splat(simd, 0);
+            unrolled!(nth in 0 1 => {
+                let y = 2 * pair + nth;
+                let below = sums::<S, C, N>(simd, self.from, y + 1);
+                let [mut downwards, mut upwards] = [[above[0].rightwards; N]; 2];
+                for plane in 0..N {
+                    downwards[plane] = above[plane].rightwards;
+                    upwards[plane] = below[plane].leftwards;
+                }
+                let next = next_cells(circuit, downwards, here, upwards);
+                for (plane, next) in self.to.iter_mut().zip(next) {
+                    differing |= load(simd, plane, y) ^ next.bitcast::<S::u64s>();
+                    store::<S>(next.bitcast(), plane, y);
+                }
+                (above, here) = (here, below);
+            });
+            if compares {
+                changed |=
+                    (3 * Row::from((differing & needed).simd_ne(0).any_true())) << (2 * pair);
+            }
+        }
+        changed
+    }
 }
 
 impl<S: Simd> Buffers<S> for Rows<'_> {
