@@ -20,10 +20,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use fearless_simd::Level;
-
 use super::base::{Base, Buffers};
-use super::bundle::Bundling;
 use super::root::{Planes, Root};
 use super::store::{
     BEING_FOUND, Branch, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
@@ -92,9 +89,8 @@ struct Parts {
 
 impl<'a> Jump<'a> {
     /// `generations` must be less than a quarter of the root's side.
-    pub fn new(store: &'a mut Store, root: Root, bundling: &'a Bundling, generations: u64) -> Self {
-        let base = Base { bundling, vectors: Level::new() };
-        let generations = generations << bundling.height();
+    pub fn new(store: &'a mut Store, root: Root, base: Base<'a>, generations: u64) -> Self {
+        let generations = generations << base.bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
         for level in (base.level()..=root.level).filter(|&level| remainder(generations, level) > 0)
         {

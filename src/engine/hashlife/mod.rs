@@ -17,8 +17,10 @@ mod table;
 mod tests;
 
 use async_trait::async_trait;
+use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
+use self::base::Base;
 use self::bundle::{Bundling, Separated};
 use self::count::Counts;
 use self::garbage::Survivors;
@@ -68,6 +70,7 @@ pub struct HashLife {
     root: Option<Root>,
     layout: Layout,
     bundling: Bundling,
+    vectors: Level,
     /// If the tree is bundled for a jump, this caches the root in that form.
     bundled: Option<Root>,
     separated: Separated,
@@ -126,6 +129,7 @@ impl HashLife {
             root: Some(root),
             layout: board.world.layout(),
             bundling,
+            vectors: Level::new(),
             bundled: None,
             separated: Separated::default(),
             grid: Grid::new(board.world.space),
@@ -169,7 +173,8 @@ impl HashLife {
         let level = (root.level + 2).max(long_enough);
         let start = root.padded_to(&mut self.store, level);
         let is_new = self.under_way.replace(start).is_none();
-        let jump = Jump::new(&mut self.store, start, bundling, generations);
+        let base = Base { bundling, vectors: self.vectors };
+        let jump = Jump::new(&mut self.store, start, base, generations);
         let fuel_alone = self.fuel.div_ceil(FUEL_SHARE_ALONE);
         let mut planes = None;
         if !self.is_shared {

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::EngineKind;
 use crate::engine::Backend;
+use crate::engine::cpu::Vectors;
 use crate::model::{Rule, Size};
 use crate::testing::*;
 
@@ -26,6 +27,30 @@ proptest! {
     ) {
         let patch = Size::new(20, 17).centred().shifted(near + Point::new(far.x >> shrink, far.y >> shrink));
         assert_matches_reference(&[HASHLIFE], &infinite(rule, soup(patch, seed)), &strides);
+    }
+
+    #[test]
+    fn leaves_are_stepped_alike_in_every_instruction_set(
+        rule in prop_oneof![
+            main_rules(),
+            prop::sample::select(vec!["B36/S23", "B2/S34H", "B245/S3H", "LifeHistory", "B2-a/S12"])
+                .prop_map(|name| name.parse::<Rule>().unwrap()),
+            map_rules(),
+        ],
+        law in any_law(), at in points(40), goal in 1..100_u64, seed: u64,
+    ) {
+        let world = World { rule, law, ..World::default() }.checked();
+        prop_assume!(world.as_ref().is_ok_and(|world| !offered(&[HASHLIFE], *world).is_empty()));
+        let cells = in_states(&soup(Size::new(14, 12).centred().shifted(at), seed), rule, seed);
+        let board = Board::new(world.unwrap(), cells).unwrap();
+        let wanted = stepped(&Backend::cpu(), &board, goal).pattern;
+        for vectors in Vectors::available() {
+            let mut engine = HashLife { vectors: vectors.level, ..HashLife::new(&board, USUAL_BUDGET).unwrap() };
+            while engine.generation() < goal {
+                engine.advance(goal).wait().unwrap();
+            }
+            prop_assert_eq!(&pattern(&mut engine), &wanted, "{}", vectors.name);
+        }
     }
 
     #[test]
