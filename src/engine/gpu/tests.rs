@@ -179,18 +179,19 @@ fn plans_are_made_from_the_survey_before_last_and_are_never_outrun() {
     }
 }
 
+/// A short run may find every answer ready, if the driver's threads are scheduled first.
 #[test]
 fn a_question_can_be_polled_by_a_front_end_that_never_blocks() {
     let board = soup_board(300, 300, "wrap");
     let mut run = run_of(&Backend::on(gpu()), &board);
     let mut census = std::pin::pin!(async {
-        run.step(200).await?;
+        run.step(5000).await?;
         run.census().await
     });
     let context = &mut std::task::Context::from_waker(std::task::Waker::noop());
     let polls = std::iter::repeat_with(|| census.as_mut().poll(context));
     let (pending, found) = polls.enumerate().find(|(_, polled)| polled.is_ready()).unwrap();
-    assert_eq!(found, Ok(stepped(&Backend::cpu(), &board, 200).pattern.census()).into());
+    assert_eq!(found, Ok(stepped(&Backend::cpu(), &board, 5000).pattern.census()).into());
     assert!(pending > 0, "the first poll blocked");
 }
 
