@@ -74,9 +74,9 @@ impl Scratch {
     ) {
         for some in leaves.chunks(planes * S::u64s::LEN / 2) {
             let [even, odd] = &mut self.0;
-            for (lane, square) in (0..).step_by(2).zip(some.chunks(planes)) {
-                for (words, quarters) in odd.iter_mut().zip(square) {
-                    gather(stored, *quarters, words, lane);
+            for (square, own) in some.chunks(planes).enumerate() {
+                for (words, quarters) in odd.iter_mut().zip(own) {
+                    gather(stored, *quarters, words, square);
                 }
             }
             for (words, plane) in odd[..planes].iter().zip(&mut *even) {
@@ -87,8 +87,8 @@ impl Scratch {
             for (plane, words) in last[..planes].iter().zip(&mut *spare) {
                 crop(simd, plane, words);
             }
-            for lane in (0..).step_by(2).take(some.len() / planes) {
-                middles.extend(spare[..planes].iter().map(|words| middle(words, lane)));
+            for square in 0..some.len() / planes {
+                middles.extend(spare[..planes].iter().map(|words| middle(words, square)));
             }
         }
     }
@@ -182,11 +182,11 @@ fn by_half<S: Simd>(simd: S, north: S::u32s, south: S::u32s) -> S::u32s {
     pick(S::u64s::from_slice(simd, &IS_SOUTH[..S::u64s::LEN]).bitcast(), north, south)
 }
 
-/// Copies the words of a square's leaves, each of which has two rows, into `lane` and the next. Those of the west and the
+/// Copies the words of a square's leaves, each of which has two rows, into its two lanes. Those of the west and the
 /// east alternate.
 #[inline(always)]
-fn gather(stored: &[StoredLeaf], quarters: Quarters, words: &mut Plane, lane: usize) {
-    let lane = lane % MOST_LANES & !1;
+fn gather(stored: &[StoredLeaf], quarters: Quarters, words: &mut Plane, square: usize) {
+    let lane = 2 * (square % (MOST_LANES / 2));
     for side in 0..2 {
         let (north, south) =
             (&stored[quarters[side] as usize], &stored[quarters[2 + side] as usize]);
@@ -219,10 +219,10 @@ fn crop<S: Simd>(simd: S, plane: &Plane, words: &mut Plane) {
     }
 }
 
-/// The leaf that [`crop`] has put in `lane` and the next.
+/// The leaf that [`crop`] has put in a square's two lanes.
 #[inline(always)]
-fn middle(words: &Plane, lane: usize) -> Leaf {
-    let lane = lane % MOST_LANES & !1;
+fn middle(words: &Plane, square: usize) -> Leaf {
+    let lane = 2 * (square % (MOST_LANES / 2));
     let mut pairs = [[0; 2]; FOLD / 2];
     for nth in 0..FOLD / 4 {
         let [north, south] = [words[nth][lane], words[nth][lane + 1]];
