@@ -30,7 +30,7 @@ where
     V: ExtractToken<S = S> + SimdBase<S, Element = u32>,
 {
     #[inline(always)]
-    fn ternary<const TABLE: i32>([a, b, c]: [V; 3]) -> Option<V> {
+    fn ternary<const TABLE: i32>(inputs: [V; 3]) -> Option<V> {
         cfg_select! {
             target_arch = "x86_64" => {
                 use std::arch::x86_64::_mm512_ternarylogic_epi32;
@@ -44,11 +44,15 @@ where
                         _mm512_ternarylogic_epi32::<TABLE>(a.into(), b.into(), c.into()).simd_into(simd)
                     }
                 );
-                let simd = a.token().level().as_avx512().filter(|_| V::LEN == Vector::LEN)?;
-                let [x, y, z] = unrolled!(nth in 0 1 2 => Vector::from_slice(simd, [a, b, c][nth].as_slice()));
-                Some(V::from_slice(a.token(), gate::<TABLE>(simd, x, y, z).as_slice()))
+                let token = inputs[0].token();
+                let simd = token.level().as_avx512().filter(|_| V::LEN == Vector::LEN)?;
+                let [a, b, c] = unrolled!(nth in 0 1 2 => Vector::from_slice(simd, inputs[nth].as_slice()));
+                Some(V::from_slice(token, gate::<TABLE>(simd, a, b, c).as_slice()))
             }
-            _ => None,
+            _ => {
+                _ = inputs;
+                None
+            }
         }
     }
 }
