@@ -33,6 +33,9 @@ const LAYING: u64 = 64;
 /// The tape may be laid again and again for about this many generations, while it finds the room that a pattern needs.
 const HEAD_START: u64 = 1024;
 
+/// The search for a cycle may add the time of the whole run divided by this.
+const SEARCH_SHARE: u64 = 16;
+
 /// The way in which a world's boards are put on a tape.
 pub struct Compact<'a> {
     kernel: Kernel<'a>,
@@ -96,8 +99,18 @@ impl<'a> Compact<'a> {
     }
 
     /// Steps `cells` until they have made `most` generations, or used up an [`Effort`](super::Effort) of `slice`, or
-    /// fallen behind a `rival` way of stepping, which takes that effort for each generation.
-    pub fn step(&self, cells: &mut Pattern, most: u64, slice: u64, rival: u64) -> Progress {
+    /// fallen behind a `rival` way of stepping, which takes that effort for each generation. If this `looks_for_cycle`, a
+    /// tape that is slower than the rival is run for a short while too.
+    pub fn step(
+        &self,
+        cells: &mut Pattern,
+        most: u64,
+        slice: u64,
+        rival: u64,
+        looks_for_cycle: bool,
+    ) -> Progress {
+        let search = if looks_for_cycle { rival * HEAD_START.min(most / SEARCH_SHARE) } else { 0 };
+        let mut has_skipped = false;
         let (mut done, mut spent): (u64, u64) = (0, 0);
         let mut seen = self.torus;
         while let Some(life) = cells.bounds()
@@ -113,13 +126,14 @@ impl<'a> Compact<'a> {
             let (area, lanes) = roomy.filter(is_worth).unwrap_or(tight);
             seen = Some(area);
             let cost = self.effort(&lanes);
-            if cost > rival {
-                break;
-            }
+            let slice = if cost > rival { slice.min(search) } else { slice };
             let [wanted, affordable] = [most - done, slice.saturating_sub(spent) / cost]
                 .map(|generations| generations / u64::from(self.depth));
             if wanted.min(affordable) == 0 {
-                return Progress { generations: done, can_go_on: done > 0 };
+                return Progress {
+                    generations: done,
+                    can_go_on: done > 0 && (cost <= rival || has_skipped),
+                };
             }
             // The rows beyond the lanes are read too, and must be empty.
             let mut tapes = [(); 2].map(|()| vec![Window::EMPTY; self.windows()]);
@@ -127,6 +141,7 @@ impl<'a> Compact<'a> {
             let kernel = Kernel { generation: self.kernel.generation + done, ..self.kernel };
             let [made, skipped] = dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, wanted, affordable));
             *cells = self.unload(&lanes, &tapes[0]);
+            has_skipped |= skipped > 0;
             done += (made + skipped) * u64::from(self.depth);
             spent +=
                 made * u64::from(self.depth) * cost + LAYING * self.tape_rows(&lanes).len() as u64;
@@ -397,6 +412,20 @@ mod tests {
                 assert_eq!(compactly(Vectors::best(), &board, most), (wanted, most), "{rle}");
             }
         }
+    }
+
+    #[test]
+    fn a_cycle_is_found_even_where_tiles_are_quicker_than_a_tape() {
+        let board = board(Space::INFINITE, cells("2bo4bo$2ob4ob2o$2bo4bo50$100b2o$100b2o!"));
+        let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
+        let stepper = CpuStepper::new(Vectors::best().level, board.world, 0, equal_planes);
+        let compact = stepper.compact(0).unwrap();
+        let made = |looks_for_cycle| {
+            compact
+                .step(&mut board.pattern.clone(), 1 << 40, 1 << 21, 25, looks_for_cycle)
+                .generations
+        };
+        assert_eq!([made(false), made(true)], [0, 1 << 40]);
     }
 
     #[test]

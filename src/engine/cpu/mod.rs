@@ -343,8 +343,9 @@ impl Stepper for CpuStepper {
 
     fn step_whole_board(&mut self, cells: &Pattern, generation: u64, most: u64) -> (Pattern, u64) {
         let mut stepped = cells.clone();
+        let is_first_try = self.next_compact_wait == FIRST_WAIT;
         let step = |compact: Compact<'_>| {
-            compact.step(&mut stepped, most, SLICE / 2, self.generation_effort)
+            compact.step(&mut stepped, most, SLICE / 2, self.generation_effort, is_first_try)
         };
         let progress = self.compact(generation).map(step).unwrap_or_default();
         let flips = cells.differences(&stepped.mapped(|_, words| self.equal_planes.filled(words)));

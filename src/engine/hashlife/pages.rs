@@ -10,6 +10,10 @@ use bytemuck::Zeroable;
 const LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
+/// A shorter table would gain a few percent. But a virtual machine may have given its free huge pages back to its host,
+/// and each then takes milliseconds to get, which can double the time of a short run.
+const FEWEST_ITEMS: usize = 1 << 20;
+
 pub struct Pages<T> {
     memory: Box<[T]>,
     used: Range<usize>,
@@ -18,7 +22,7 @@ pub struct Pages<T> {
 impl<T: Zeroable> Pages<T> {
     /// The system provides the memory only as it is written. Items that divide a cache line start on one.
     pub fn zeroed(length: usize) -> Self {
-        if length * size_of::<T>() < HUGE_PAGE || !cfg!(target_os = "linux") {
+        if length < FEWEST_ITEMS || !cfg!(target_os = "linux") {
             let spare = LINE / size_of::<T>();
             let memory: Box<[T]> = bytemuck::zeroed_slice_box(length + spare);
             let first = memory.as_ptr().align_offset(LINE).min(spare);

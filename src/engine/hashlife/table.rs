@@ -38,8 +38,8 @@ const MANY_SLOTS: usize = 1 << 22;
 const SLOTS_FOR_SPARES: usize = 1 << 15;
 const SPARE_PLACES: usize = 4;
 
-/// The fewest places that it gets then. They fill [huge pages](super::pages), which save a page fault for each 170 squares.
-const PLACES_FOR_HUGE_PAGES: usize = 1 << 18;
+/// The fewest places that it gets then, so that it need not move again for some time.
+const FEWEST_SPARE_PLACES: usize = 1 << 18;
 
 /// Squares whose slots are fetched together while the index is rebuilt.
 const BATCH: usize = 64;
@@ -223,7 +223,7 @@ impl<T: Square> Table<T> {
         *self = if old.len() >= slots / 2 {
             Self::with_room(slots, old, claimed).filled(|_, _| ())
         } else {
-            let with_spares = (slots / 2 * SPARE_PLACES).max(PLACES_FOR_HUGE_PAGES);
+            let with_spares = (slots / 2 * SPARE_PLACES).max(FEWEST_SPARE_PLACES);
             let places = if slots >= SLOTS_FOR_SPARES { with_spares } else { slots / 2 };
             let grown = Self::with_room(slots, Pages::zeroed(places), claimed);
             grown.filled(|id, square| square.copy_from(&old[id as usize]))
