@@ -36,6 +36,9 @@ const HEAD_START: u64 = 1024;
 /// The search for a cycle may add the time of the whole run divided by this.
 const SEARCH_SHARE: u64 = 16;
 
+/// A search that had time for fewer generations than this would find nothing.
+const SHORTEST_SEARCH: u64 = 128;
+
 /// The way in which a world's boards are put on a tape.
 pub struct Compact<'a> {
     kernel: Kernel<'a>,
@@ -109,7 +112,8 @@ impl<'a> Compact<'a> {
         rival: u64,
         looks_for_cycle: bool,
     ) -> Progress {
-        let search = if looks_for_cycle { rival * HEAD_START.min(most / SEARCH_SHARE) } else { 0 };
+        let searches = looks_for_cycle && most / SEARCH_SHARE >= SHORTEST_SEARCH;
+        let search = if searches { rival * HEAD_START.min(most / SEARCH_SHARE) } else { 0 };
         let mut has_skipped = false;
         let (mut done, mut spent): (u64, u64) = (0, 0);
         let mut seen = self.torus;
@@ -416,7 +420,8 @@ mod tests {
 
     #[test]
     fn a_cycle_is_found_even_where_tiles_are_quicker_than_a_tape() {
-        let board = board(Space::INFINITE, cells("2bo4bo$2ob4ob2o$2bo4bo50$100b2o$100b2o!"));
+        let between_blocks = "2o$2o20$42bo4bo$40b2ob4ob2o$42bo4bo28$100b2o$100b2o!";
+        let board = board(Space::INFINITE, cells(between_blocks));
         let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
         let stepper = CpuStepper::new(Vectors::best().level, board.world, 0, equal_planes);
         let compact = stepper.compact(0).unwrap();
