@@ -10,7 +10,6 @@ use crate::engine::gpu::GpuEngine;
 use crate::engine::kernel_check::AnyKernel;
 use crate::fault::{Cause, Result};
 
-/// List the GPUs and software drivers that can run the shaders, with the default first
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplus adapters --json\n  lifeplus adapters --test --adapter vulkan"

@@ -9,7 +9,6 @@ use crate::fault::Result;
 use crate::ops::MOST_STUDIED;
 use crate::parse;
 
-/// Say what a pattern and each of its colour planes become: period, speed, heat, lifespan or growth
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lifeplus analyse pulsars\n  lifeplus analyse gosper-gun")]
 pub struct Arguments {

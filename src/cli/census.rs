@@ -10,7 +10,6 @@ use crate::ops::MOST_STUDIED;
 use crate::parse;
 use crate::study::census::USUAL_LIMIT;
 
-/// Run a board until it settles, and name the objects that it leaves
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplus census acorn\n  lifeplus census coloursoup/C1/k_test/7"

@@ -12,7 +12,6 @@ use crate::source::Request;
 use crate::study::collide::{LONGEST_WINDOW, USUAL_WINDOW};
 use crate::{Collide, parse};
 
-/// Try every way for two or three gliders to meet, and list what they leave
 #[derive(clap::Args)]
 #[command(
     after_help = "Each collision is listed as a word that any command takes as its SOURCE. Exits 1 if none makes the object.

@@ -8,9 +8,6 @@ use super::{Answer, console};
 use crate::fault::{Fault, Result};
 use crate::{Compare, EngineKind, parse};
 
-/// Run a board on two engines and check that every cell agrees; exits 1 if one does not
-///
-/// With no source, it compares the `ocean` scenario, times soups of many sizes, and saves lifeplus-compare.png.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplus compare\n  lifeplus compare marble -g 1000 --report marble.html\n  lifeplus compare soup --size 4096x4096 --edges wrap -g 1000"

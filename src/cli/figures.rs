@@ -4,7 +4,6 @@ use super::{Answer, console};
 use crate::fault::Result;
 use crate::source::figures::{FIGURES, Family};
 
-/// List the built-in patterns, whose names work as a SOURCE or in --layer
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus figures gosper")]
 pub struct Arguments {

@@ -8,7 +8,6 @@ use clap_complete::Shell;
 use super::{Answer, console};
 use crate::fault::{Fault, Result};
 
-/// Print a script that completes commands and options in your shell
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  lifeplus completions bash > ~/.local/share/bash-completion/completions/lifeplus"
@@ -26,7 +25,6 @@ impl Completions {
     }
 }
 
-/// Print the man page, or write one for every command
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplus man | man -l -\n  lifeplus man ~/.local/share/man/man1"

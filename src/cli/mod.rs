@@ -52,23 +52,43 @@ struct Arguments {
     watch: watch::Arguments,
 }
 
+// A command's options are built only if it is the one that was given.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Advance a board, then print or save it
     Run(Box<run::Arguments>),
+    /// Run a board on two engines and check that every cell agrees; exits 1 if one does not
+    ///
+    /// With no source, it compares the `ocean` scenario, times soups of many sizes, and saves lifeplus-compare.png.
     Compare(compare::Arguments),
+    /// Say what a pattern and each of its colour planes become: period, speed, heat, lifespan or growth
     Analyse(analyse::Arguments),
+    /// Run a board until it settles, and name the objects that it leaves
     Census(census::Arguments),
+    /// Run random soups by the thousand, and count the objects that they leave
     Search(search::Arguments),
+    /// Try every way for two or three gliders to meet, and list what they leave
     Collide(collide::Arguments),
+    /// Find a board that becomes SOURCE, or prove that none does
     Predecessor(predecessor::Arguments),
+    /// Find the one cell to add or remove now that best meets a goal N generations later
     Steer(steer::Arguments),
+    /// Play Life+ on a chessboard, white against black
     Play(play::Arguments),
+    /// List the built-in scenarios, or print one's file as a start for your own
     Scenarios(scenarios::Arguments),
+    /// List the built-in patterns, whose names work as a SOURCE or in --layer
     Figures(figures::Arguments),
+    /// List the rules that --rule knows by name
     Rules(rules::Arguments),
+    /// Time the engines against a naive baseline shader; exits 1 if any results differ
     Bench(bench::Arguments),
+    /// List the GPUs and software drivers that can run the shaders, with the default first
     Adapters(adapters::Arguments),
+    /// Print a script that completes commands and options in your shell
     Completions(manual::Completions),
+    /// Print the man page, or write one for every command
     Man(manual::Man),
 }
 

@@ -10,7 +10,6 @@ use crate::fault::Result;
 use crate::study::predecessor::{DEEPEST, WIDEST_MARGIN};
 use crate::{Predecessors, Verdict, parse};
 
-/// Find a board that becomes SOURCE, or prove that none does
 #[derive(clap::Args)]
 #[command(after_help = "Exits 1 if there is none, and 3 if time runs out.
 

@@ -4,7 +4,6 @@ use super::{Answer, console};
 use crate::fault::Result;
 use crate::model::NAMED_RULES;
 
-/// List the rules that --rule knows by name
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus rules states")]
 pub struct Arguments {

@@ -21,7 +21,6 @@ use crate::{Finished, Output, Scene, Simulation, parse, words};
 /// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
 const LONGEST_PRINT: u64 = 200;
 
-/// Advance a board, then print or save it
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  lifeplus run soup --size 512x512 --edges wrap -g 1000 -o soup.rle -o soup.png"

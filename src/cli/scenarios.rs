@@ -8,7 +8,6 @@ use crate::source::figures::FIGURES;
 use crate::source::scenario::{BuiltIn, GALLERY, Summary, built_in};
 use crate::words;
 
-/// List the built-in scenarios, or print one's file as a start for your own
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus scenarios flyover > mine.toml")]
 pub struct Arguments {

@@ -14,7 +14,6 @@ use crate::options::WORLD_OPTIONS;
 use crate::source::Request;
 use crate::{Haul, Search, parse, words};
 
-/// Run random soups by the thousand, and count the objects that they leave
 #[derive(clap::Args)]
 #[command(
     after_help = "Each find is listed with a soup that makes it, which any command takes as its SOURCE.

@@ -14,7 +14,6 @@ use crate::fault::Result;
 use crate::study::steer::{Futures, Goal};
 use crate::{parse, words};
 
-/// Find the one cell to add or remove now that best meets a goal N generations later
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus steer chessboard --goal most -g 20")]
 pub struct Arguments {

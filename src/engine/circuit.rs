@@ -153,6 +153,25 @@ pub fn columns<V: Bits, const N: usize>(neighbours: u32, rows: [[V; 3]; N]) -> [
     columns
 }
 
+/// What each column adds to the count of the cells to its left.
+#[inline(always)]
+pub fn leftwards<V: Bits, const N: usize>(columns: [Column<V>; N]) -> [Sum2<V>; N] {
+    let mut sums = [columns[0].leftwards; N];
+    for (sum, column) in sums.iter_mut().zip(columns) {
+        *sum = column.leftwards;
+    }
+    sums
+}
+
+#[inline(always)]
+pub fn rightwards<V: Bits, const N: usize>(columns: [Column<V>; N]) -> [Sum2<V>; N] {
+    let mut sums = [columns[0].rightwards; N];
+    for (sum, column) in sums.iter_mut().zip(columns) {
+        *sum = column.rightwards;
+    }
+    sums
+}
+
 /// The neighbours of a word of cells, as `ones` + 2 × (how many of the four `twos` are set).
 #[derive(Clone, Copy)]
 pub struct Neighbours<V> {

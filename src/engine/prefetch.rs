@@ -1,9 +1,11 @@
 //! A hint to the processor that some memory will soon be read.
 
+/// The bytes in a cache line.
+pub const LINE: usize = 64;
+
 /// Starts to bring an item into the cache, and does not wait for it. WebAssembly has no such instruction.
 #[inline(always)]
 pub fn prefetch<T>(item: &T) {
-    const LINE: usize = 64;
     let (first, size) = (std::ptr::from_ref(item).cast::<i8>(), size_of::<T>());
     let lines = if size > align_of::<T>() { size.div_ceil(LINE) + 1 } else { 1 };
     for line in 0..lines {

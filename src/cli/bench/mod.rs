@@ -25,7 +25,6 @@ use crate::study::sweep::Plan;
 #[cfg(feature = "window")]
 use crate::viewer::frame_times::{self, FrameTimes};
 
-/// Time the engines against a naive baseline shader; exits 1 if any results differ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lifeplus bench --json > report.json\n  lifeplus bench --tune")]
 pub struct Arguments {

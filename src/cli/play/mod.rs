@@ -15,7 +15,6 @@ use crate::game::{Game, Player, Tally};
 use crate::model::{Edges, Size};
 use crate::{parse, words};
 
-/// Play Life+ on a chessboard, white against black
 #[derive(clap::Args, Default)]
 #[command(after_help = "WHO is human, random, greedy, computer, or computer:1 to computer:4.
 

@@ -33,12 +33,6 @@ const LAYING: u64 = 64;
 /// The tape may be laid again and again for about this many generations, while it finds the room that a pattern needs.
 const HEAD_START: u64 = 1024;
 
-/// The search for a cycle may add the time of the whole run divided by this.
-const SEARCH_SHARE: u64 = 16;
-
-/// A search that had time for fewer generations than this would find nothing.
-const SHORTEST_SEARCH: u64 = 128;
-
 /// The way in which a world's boards are put on a tape.
 pub struct Compact<'a> {
     kernel: Kernel<'a>,
@@ -51,10 +45,21 @@ pub struct Compact<'a> {
     margin: usize,
 }
 
+/// The [`Effort`](super::Effort) that one call may make.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// What a generation takes in tiles.
+    pub rival: u64,
+    /// For a tape that is as quick as the tiles.
+    pub slice: u64,
+    /// For a tape that is slower, and so is worth stepping only to look for a cycle.
+    pub search: u64,
+}
+
 #[derive(Default)]
 pub struct Progress {
     pub generations: u64,
-    /// False if the life has died, or moved or grown too far.
+    /// False if the life has died, or moved or grown too far, or if tiles would have been quicker.
     pub can_go_on: bool,
 }
 
@@ -101,43 +106,32 @@ impl<'a> Compact<'a> {
         Some(Self { kernel, groups, torus, room: space.reachable(), depth, margin })
     }
 
-    /// Steps `cells` until they have made `most` generations, or used up an [`Effort`](super::Effort) of `slice`, or
-    /// fallen behind a `rival` way of stepping, which takes that effort for each generation. If this `looks_for_cycle`, a
-    /// tape that is slower than the rival is run for a short while too.
-    pub fn step(
-        &self,
-        cells: &mut Pattern,
-        most: u64,
-        slice: u64,
-        rival: u64,
-        looks_for_cycle: bool,
-    ) -> Progress {
-        let searches = looks_for_cycle && most / SEARCH_SHARE >= SHORTEST_SEARCH;
-        let search = if searches { rival * HEAD_START.min(most / SEARCH_SHARE) } else { 0 };
-        let mut has_skipped = false;
-        let (mut done, mut spent): (u64, u64) = (0, 0);
+    /// Steps `cells` until they have made `most` generations, or used up the budget, or fallen behind its rival.
+    pub fn step(&self, cells: &mut Pattern, most: u64, budget: Budget) -> Progress {
+        let Budget { rival, slice, search } = budget;
+        let (mut done, mut stepping, mut laying): (u64, u64, u64) = (0, 0, 0);
         let mut seen = self.torus;
         while let Some(life) = cells.bounds()
-            && spent <= rival.saturating_mul(done.saturating_add(HEAD_START))
+            && stepping + laying
+                <= rival.saturating_mul(done.saturating_add(HEAD_START)).saturating_add(search)
         {
             // An oscillator is given all the room that it has needed, but a spaceship is not given its whole path.
             let fitted = |area: Rect| Some((area, self.lanes_for(area)?));
             let Some(tight) = fitted(self.torus.unwrap_or(life)) else { break };
+            let least = self.effort(&tight.1);
+            let most_cost = if least <= rival { rival.min(2 * least) } else { 2 * least };
             let roomy = seen.and_then(|seen| fitted(seen.union(life)));
-            let is_worth = |(_, lanes): &(Rect, Lanes)| {
-                self.effort(lanes) <= rival.min(2 * self.effort(&tight.1))
-            };
-            let (area, lanes) = roomy.filter(is_worth).unwrap_or(tight);
+            let (area, lanes) =
+                roomy.filter(|(_, lanes)| self.effort(lanes) <= most_cost).unwrap_or(tight);
             seen = Some(area);
             let cost = self.effort(&lanes);
-            let slice = if cost > rival { slice.min(search) } else { slice };
-            let [wanted, affordable] = [most - done, slice.saturating_sub(spent) / cost]
-                .map(|generations| generations / u64::from(self.depth));
+            let left = slice.saturating_sub(stepping + laying);
+            let left = if cost <= rival { left } else { left.min(search.saturating_sub(stepping)) };
+            let [wanted, affordable] =
+                [most - done, left / cost].map(|generations| generations / u64::from(self.depth));
             if wanted.min(affordable) == 0 {
-                return Progress {
-                    generations: done,
-                    can_go_on: done > 0 && (cost <= rival || has_skipped),
-                };
+                let can_go_on = done > 0 && stepping <= rival.saturating_mul(done);
+                return Progress { generations: done, can_go_on };
             }
             // The rows beyond the lanes are read too, and must be empty.
             let mut tapes = [(); 2].map(|()| vec![Window::EMPTY; self.windows()]);
@@ -145,10 +139,9 @@ impl<'a> Compact<'a> {
             let kernel = Kernel { generation: self.kernel.generation + done, ..self.kernel };
             let [made, skipped] = dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, wanted, affordable));
             *cells = self.unload(&lanes, &tapes[0]);
-            has_skipped |= skipped > 0;
             done += (made + skipped) * u64::from(self.depth);
-            spent +=
-                made * u64::from(self.depth) * cost + LAYING * self.tape_rows(&lanes).len() as u64;
+            stepping += made * u64::from(self.depth) * cost;
+            laying += LAYING * self.tape_rows(&lanes).len() as u64;
         }
         Progress { generations: done, can_go_on: false }
     }
@@ -340,7 +333,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::engine::cpu::{CpuEngine, CpuStepper, Vectors};
+    use crate::engine::cpu::{CpuEngine, CpuStepper, Vectors, cycle};
     use crate::engine::tiles::{EqualPlanes, Stepper};
     use crate::engine::{Backend, Engine};
     use crate::model::{Board, COORDINATE_LIMIT, Colour, Rule, Space};
@@ -396,6 +389,9 @@ mod tests {
             let cells = in_states(&soup(Size::new(8, 8).centred(), seed), rule, seed);
             let board = Board::new(world.unwrap(), cells).unwrap();
             let (cells, made) = compactly(Vectors::best(), &board, 40);
+            // A lane is 32 cells wide, and a wide neighbourhood may need more of them.
+            let has_room = width >= 36 && !matches!(Code::of(&rule.logic(law)), Code::Sums(_) | Code::Convolution(_));
+            prop_assert!(made > 0 || !has_room || board.pattern.is_empty());
             prop_assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern);
         }
     }
@@ -420,17 +416,22 @@ mod tests {
 
     #[test]
     fn a_cycle_is_found_even_where_tiles_are_quicker_than_a_tape() {
-        let between_blocks = "2o$2o20$42bo4bo$40b2ob4ob2o$42bo4bo28$100b2o$100b2o!";
-        let board = board(Space::INFINITE, cells(between_blocks));
-        let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
-        let stepper = CpuStepper::new(Vectors::best().level, board.world, 0, equal_planes);
-        let compact = stepper.compact(0).unwrap();
-        let made = |looks_for_cycle| {
-            compact
-                .step(&mut board.pattern.clone(), 1 << 40, 1 << 21, 25, looks_for_cycle)
-                .generations
-        };
-        assert_eq!([made(false), made(true)], [0, 1 << 40]);
+        // A pentadecathlon between two blocks, and one that swells and shrinks at the edge of the board's box.
+        for rle in [
+            "2o$2o20$42bo4bo$40b2ob4ob2o$42bo4bo28$100b2o$100b2o!",
+            "2bo4bo$2ob4ob2o$2bo4bo50$100b2o$100b2o!",
+        ] {
+            let board = board(Space::INFINITE, cells(rle));
+            let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
+            let stepper = CpuStepper::new(Vectors::best().level, board.world, 0, equal_planes);
+            let compact = stepper.compact(0).unwrap();
+            let made = |search| {
+                let budget = Budget { rival: 25, slice: 1 << 21, search };
+                compact.step(&mut board.pattern.clone(), 1 << 40, budget).generations
+            };
+            let search = 25 * cycle::search_length(1 << 40);
+            assert_eq!([made(0), made(search)], [0, 1 << 40], "{rle}");
+        }
     }
 
     #[test]

@@ -5,6 +5,12 @@ use std::ops::Range;
 
 use super::window::Window;
 
+/// The generations for which a `run` may be held up to look for a cycle: a sixteenth of it, unless that is too few to find
+/// one.
+pub fn search_length(run: u64) -> u64 {
+    Some((run / 16).min(1024)).filter(|&length| length >= 128).unwrap_or(0)
+}
+
 #[derive(Default)]
 pub struct Cycle {
     /// The rows of each window, one window after another.

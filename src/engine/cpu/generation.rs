@@ -11,7 +11,8 @@ use super::buffers::{Interleaved, Tape};
 use super::window::{MARGINS, ORDER, SPAN, Window};
 use super::{excitable, sums};
 use crate::engine::circuit::{
-    Circuit, Column, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit, with_circuit,
+    Circuit, Column, STATE_BITS, Sum2, columns, leftwards, next_cells, rightwards, three,
+    with_best_circuit, with_circuit,
 };
 use crate::engine::program::Code;
 
@@ -201,7 +202,7 @@ fn step_tape_rows<S: Simd, C: Circuit, const N: usize>(
         rows[index] = three(simd, from[index].0.as_flattened(), row);
     }
     let here = columns(C::NEIGHBOURS, rows);
-    let (mut left, mut right) = (rightwards::<S, N>(here), leftwards::<S, N>(here));
+    let (mut left, mut right) = (rightwards(here), leftwards(here));
     for (left, right) in left.iter_mut().zip(&mut right) {
         *left = Sum2 { ones: left.ones << 1, twos: left.twos << 1 };
         *right = Sum2 { ones: right.ones >> 1, twos: right.twos >> 1 };
@@ -233,10 +234,10 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         let margins = self.columns(MARGINS);
         let first = self.columns(ORDER[0]);
         let last = self.columns(ORDER[7]);
-        let mut before_margins = rightwards::<S, N>(margins);
-        let mut after_margins = leftwards::<S, N>(margins);
-        let mut before_first = rightwards::<S, N>(last);
-        let mut after_last = leftwards::<S, N>(first);
+        let mut before_margins = rightwards(margins);
+        let mut after_margins = leftwards(margins);
+        let mut before_first = rightwards(last);
+        let mut after_last = leftwards(first);
         for i in 0..N {
             before_margins[i] = before_margins[i].up(last[i].rightwards);
             after_margins[i] = after_margins[i].down(first[i].leftwards);
@@ -252,16 +253,16 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         let reached = self.step_word(3, reached);
         let reached = self.step_word(4, reached);
         let (before, here) = self.step_word(5, reached);
-        self.emit(ORDER[6], before, here, leftwards::<S, N>(last));
-        self.emit(ORDER[7], rightwards::<S, N>(here), last, after_last);
+        self.emit(ORDER[6], before, here, leftwards(last));
+        self.emit(ORDER[7], rightwards(here), last, after_last);
     }
 
     /// Takes the sums to the left of a word and its own columns, and gives the next word's.
     #[inline(always)]
     fn step_word(&mut self, word: usize, (before, here): Reached<S, N>) -> Reached<S, N> {
         let after = self.columns(ORDER[word + 1]);
-        self.emit(ORDER[word], before, here, leftwards::<S, N>(after));
-        (rightwards::<S, N>(here), after)
+        self.emit(ORDER[word], before, here, leftwards(after));
+        (rightwards(here), after)
     }
 
     #[inline(always)]
@@ -282,22 +283,4 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
             cells.store_slice(&mut window.0[word][self.row..][..S::u32s::LEN]);
         }
     }
-}
-
-#[inline(always)]
-fn leftwards<S: Simd, const N: usize>(columns: Columns<S, N>) -> Sums<S, N> {
-    let mut sums = [columns[0].leftwards; N];
-    for (sum, column) in sums.iter_mut().zip(columns) {
-        *sum = column.leftwards;
-    }
-    sums
-}
-
-#[inline(always)]
-fn rightwards<S: Simd, const N: usize>(columns: Columns<S, N>) -> Sums<S, N> {
-    let mut sums = [columns[0].rightwards; N];
-    for (sum, column) in sums.iter_mut().zip(columns) {
-        *sum = column.rightwards;
-    }
-    sums
 }

@@ -25,7 +25,7 @@ use std::ops::Add;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use self::compact::Compact;
+use self::compact::{Budget, Compact};
 use self::count::Planes;
 use self::generation::Kernel;
 use self::plane_group::{Effort, PlaneGroup, WORTH_SHARING};
@@ -138,6 +138,8 @@ pub struct CpuStepper {
     /// The generations that are still to be made before the board is tried as a compact one.
     compact_wait: u64,
     next_compact_wait: u64,
+    /// Time is set aside to look for a cycle only once.
+    has_searched: bool,
     /// For passes that are shared, but are under [`LONG_PASS`].
     threads: ThreadCount,
 }
@@ -187,6 +189,7 @@ impl CpuStepper {
             generation_effort: 0,
             compact_wait: FIRST_WAIT,
             next_compact_wait: FIRST_WAIT,
+            has_searched: false,
             threads: ThreadCount::up_to(rayon::current_num_threads()),
         }
     }
@@ -343,10 +346,11 @@ impl Stepper for CpuStepper {
 
     fn step_whole_board(&mut self, cells: &Pattern, generation: u64, most: u64) -> (Pattern, u64) {
         let mut stepped = cells.clone();
-        let is_first_try = self.next_compact_wait == FIRST_WAIT;
-        let step = |compact: Compact<'_>| {
-            compact.step(&mut stepped, most, SLICE / 2, self.generation_effort, is_first_try)
-        };
+        let rival = self.generation_effort;
+        let search = if self.has_searched { 0 } else { rival * cycle::search_length(most) };
+        self.has_searched |= search > 0;
+        let budget = Budget { rival, slice: SLICE / 2, search };
+        let step = |compact: Compact<'_>| compact.step(&mut stepped, most, budget);
         let progress = self.compact(generation).map(step).unwrap_or_default();
         let flips = cells.differences(&stepped.mapped(|_, words| self.equal_planes.filled(words)));
         // A board that has not changed may be able to sleep.

@@ -34,7 +34,7 @@ pub const ORDER: [usize; TILE_WORDS] = [0, 2, 4, 6, 1, 3, 5, 7];
 
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Window(pub [[u32; ROWS]; TILE_WORDS + 1]);
+pub struct Window(pub [[u32; ROWS]; SPAN]);
 
 /// Where a window keeps the rows that are numbered from the tile's corner.
 pub fn rows(from_corner: Range<i32>) -> Range<usize> {
@@ -54,8 +54,8 @@ pub fn place(x: i32) -> (usize, u32) {
 }
 
 impl Window {
-    pub const EMPTY: Self = Self([[0; ROWS]; TILE_WORDS + 1]);
-    pub const WORDS: usize = ROWS * (TILE_WORDS + 1);
+    pub const EMPTY: Self = Self([[0; ROWS]; SPAN]);
+    pub const WORDS: usize = ROWS * SPAN;
 
     /// Loads some rows of the job's tile and its margins, in plain order.
     #[inline(always)]

@@ -12,7 +12,8 @@ use super::small_leaf::SmallLeaves;
 use super::store::Store;
 use super::table::{EMPTY, Id};
 use crate::engine::program::Code;
-use crate::model::{World, each_bit_plane, padded_planes};
+use crate::model::logic::Logic;
+use crate::model::{Layout, each_bit_plane, padded_planes};
 
 /// The level of a branch of four leaves.
 pub const BUNDLE_LEVEL: u32 = LEAF_LEVEL + 1;
@@ -31,12 +32,11 @@ pub enum Bundling {
 pub type Separated = Cache<Id, Planes>;
 
 impl Bundling {
-    pub fn of(world: World) -> Self {
-        let code = || Code::of(&world.rule.logic(world.law));
-        match SmallLeaves::of(world) {
+    pub fn of(logic: &Logic, layout: Layout) -> Self {
+        match SmallLeaves::of(logic, layout) {
             Some(small) => Self::Small(small),
-            None if world.layout().is_coupled() => Self::ThreeLeaves(code()),
-            None => Self::None(code()),
+            None if layout.is_coupled() => Self::ThreeLeaves(Code::of(logic)),
+            None => Self::None(Code::of(logic)),
         }
     }
 

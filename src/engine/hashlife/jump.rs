@@ -37,7 +37,7 @@ const SMALLEST_SHARE: usize = 4;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
-    store: &'a Store,
+    pub store: &'a Store,
     base: Base<'a>,
     root: Root,
     /// In a bundled tree, this is doubled for each level by which squares are higher than their cells would make them.
@@ -98,12 +98,6 @@ impl<'a> Jump<'a> {
                 store.short_stride(level, remainder(generations, level));
         }
         Self { store, base, root, generations, short_strides, is_over: false.into() }
-    }
-
-    /// How many squares the store has. Its growth measures a jump's progress: two threads may step the same square, but
-    /// each new one is made only once.
-    pub fn squares(&self) -> usize {
-        self.store.squares()
     }
 
     /// The middle half of the root after the jump, or `None` if a worker first computes `fuel` squares or fills a
@@ -221,6 +215,25 @@ impl<'a> Kept<'a> {
     }
 }
 
+/// Squares of one level that a thread has marked, and is stepping together.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    ids: &'a [Id],
+    level: u32,
+    kept: Kept<'a>,
+    mark: u32,
+    /// Whether another thread marked them first.
+    is_borrowed: bool,
+}
+
+impl Batch<'_> {
+    /// A thread that comes to help replaces the marks at one end of the batch.
+    fn is_crowded(self) -> bool {
+        let is_marked = |&id: &Id| self.kept.place(id).load(Relaxed) == self.mark;
+        self.is_borrowed || !self.ids.first().into_iter().chain(self.ids.last()).all(is_marked)
+    }
+}
+
 /// One thread's recursion. Its methods return `None` when the thread must stop.
 struct Descent<'a> {
     jump: &'a Jump<'a>,
@@ -262,17 +275,18 @@ impl Descent<'_> {
         let share = if is_crowded { count.div_ceil(2) } else { count };
         let size = share.clamp(SMALLEST_SHARE, LARGEST_BATCH);
 
-        let own_mark = self.mark;
+        let mark = self.mark;
         while !missing.is_empty() {
             let candidates = || missing.iter().map(|&index| squares[index as usize]);
-            kept.mark(candidates(), own_mark, |found| found < BEING_FOUND, size, batch);
-            let helps = batch.is_empty();
-            if helps {
-                kept.mark(candidates(), own_mark, |found| found != own_mark, size, batch);
+            kept.mark(candidates(), mark, |found| found < BEING_FOUND, size, batch);
+            let is_borrowed = batch.is_empty();
+            if is_borrowed {
+                kept.mark(candidates(), mark, |found| found != mark, size, batch);
             }
-            if !batch.is_empty() && self.step(batch, level, stride, helps, parts, lower).is_none() {
+            let marked = Batch { ids: batch, level, kept, mark, is_borrowed };
+            if !batch.is_empty() && self.step(marked, parts, lower).is_none() {
                 for &id in &*batch {
-                    _ = kept.place(id).compare_exchange(own_mark, UNKNOWN, Relaxed, Relaxed);
+                    _ = kept.place(id).compare_exchange(mark, UNKNOWN, Relaxed, Relaxed);
                 }
                 return self.leave(squares, level);
             }
@@ -292,34 +306,22 @@ impl Descent<'_> {
         None
     }
 
-    /// Computes the results of a batch, into `parts.ids`. If the thread `helps`, another marked the batch first.
-    fn step(
-        &mut self,
-        batch: &[Id],
-        level: u32,
-        stride: Stride,
-        helps: bool,
-        parts: &mut Parts,
-        lower: &mut [Frame],
-    ) -> Option<()> {
+    /// Computes the results of a batch, into `parts.ids`.
+    fn step(&mut self, batch: Batch<'_>, parts: &mut Parts, lower: &mut [Frame]) -> Option<()> {
         if self.fuel == 0 || self.jump.is_over.load(Relaxed) {
             return None;
         }
-        let branches = self.store.branches(level).places();
+        let Batch { ids, level, kept: Kept { branches, stride }, .. } = batch;
         parts.keys.clear();
-        parts.keys.extend(batch.iter().map(|&id| branches[id as usize].key()));
+        parts.keys.extend(ids.iter().map(|&id| branches[id as usize].key()));
         if level == self.jump.base.level() {
             return self.step_cells(parts, self.jump.generations_at_base(stride));
         }
         let (below, (first, second)) = (level - 1, self.jump.halves(level, stride));
         self.find_nines(below, parts)?;
-        // A thread that comes to help replaces the marks at one end of the batch.
-        let (kept, mark) = (Kept { branches, stride }, self.mark);
-        let is_marked = |&id: &Id| kept.place(id).load(Relaxed) == mark;
-        let is_crowded = || helps || !batch.first().into_iter().chain(batch.last()).all(is_marked);
         let nines = (parts.nines.as_flattened(), &mut parts.results);
-        self.find_results(nines, below, first, is_crowded(), lower)?;
-        self.second_half(below, second, is_crowded(), parts, lower)
+        self.find_results(nines, below, first, batch.is_crowded(), lower)?;
+        self.second_half(batch, second, parts, lower)
             .or_else(|| self.leave(parts.nines.as_flattened(), below))
     }
 
@@ -350,15 +352,15 @@ impl Descent<'_> {
         Some(())
     }
 
-    /// Makes four squares of `level` from the results of each nine, steps them, and joins what they become.
+    /// Makes four squares from the results of each nine, steps them, and joins what they become.
     fn second_half(
         &mut self,
-        level: u32,
+        batch: Batch<'_>,
         stride: Option<Stride>,
-        is_crowded: bool,
         parts: &mut Parts,
         lower: &mut [Frame],
     ) -> Option<()> {
+        let level = batch.level - 1;
         parts.keys.clear();
         for r in parts.results.as_chunks::<9>().0 {
             parts.keys.extend_from_slice(&[
@@ -371,13 +373,8 @@ impl Descent<'_> {
         match stride {
             Some(stride) => {
                 self.find_branches(level, &parts.keys, &mut parts.ids)?;
-                self.find_results(
-                    (&parts.ids, &mut parts.results),
-                    level,
-                    stride,
-                    is_crowded,
-                    lower,
-                )?;
+                let fours = (&parts.ids[..], &mut parts.results);
+                self.find_results(fours, level, stride, batch.is_crowded(), lower)?;
                 std::mem::swap(&mut parts.ids, &mut parts.results);
             }
             None if level == self.jump.base.level() => self.step_cells(parts, 0)?,

@@ -35,7 +35,7 @@ impl StoredLeaf {
 }
 
 #[inline(always)]
-pub fn joined([low, high]: [Row; 2]) -> WideRow {
+pub fn wide_row([low, high]: [Row; 2]) -> WideRow {
     WideRow::from(low) | WideRow::from(high) << Row::BITS
 }
 

@@ -121,7 +121,7 @@ impl HashLife {
             root = Root::of(&mut store, tree).merged(&mut store, root, |a, b| a | b);
         }
         let logic = board.world.rule.logic(board.world.law);
-        let bundling = Bundling::of(board.world);
+        let bundling = Bundling::of(&logic, board.world.layout());
         let fuel = if let Bundling::Small(_) = bundling { FUEL } else { FUEL / logic.weight() };
         Ok(Self {
             store,
@@ -182,9 +182,10 @@ impl HashLife {
             self.is_shared = self.workers[0].fuel == 0;
         }
         if self.is_shared && planes.is_none() {
-            let (began, before) = (host::Instant::now(), jump.squares());
+            // Two threads may step the same square, but each new one is made only once, so those measure the progress.
+            let (began, before) = (host::Instant::now(), jump.store.squares());
             planes = jump.run(&mut self.workers[..self.threads.get()], self.fuel);
-            let made = jump.squares() - before;
+            let made = jump.store.squares() - before;
             self.threads.record(made as f64, began.elapsed().as_secs_f64());
             self.is_shared = !is_new || planes.is_none() || made >= fuel_alone as usize;
         }

@@ -7,7 +7,8 @@ use std::ops::{Deref, Range};
 
 use bytemuck::Zeroable;
 
-const LINE: usize = 64;
+use crate::engine::prefetch::LINE;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A shorter table would gain a few percent. But a virtual machine may have given its free huge pages back to its host,
@@ -22,22 +23,20 @@ pub struct Pages<T> {
 impl<T: Zeroable> Pages<T> {
     /// The system provides the memory only as it is written. Items that divide a cache line start on one.
     pub fn zeroed(length: usize) -> Self {
-        if length < FEWEST_ITEMS || !cfg!(target_os = "linux") {
-            let spare = LINE / size_of::<T>();
-            let memory: Box<[T]> = bytemuck::zeroed_slice_box(length + spare);
-            let first = memory.as_ptr().align_offset(LINE).min(spare);
-            return Self { memory, used: first..first + length };
-        }
-        let bytes = (length * size_of::<T>()).next_multiple_of(HUGE_PAGE);
-        let memory: Box<[T]> = bytemuck::zeroed_slice_box((bytes + HUGE_PAGE) / size_of::<T>() + 2);
-        let start = memory.as_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
+        let is_huge = length >= FEWEST_ITEMS && cfg!(target_os = "linux");
+        let alignment = if is_huge { HUGE_PAGE } else { LINE };
+        let bytes = (length * size_of::<T>()).next_multiple_of(alignment);
+        let memory: Box<[T]> = bytemuck::zeroed_slice_box((bytes + alignment) / size_of::<T>() + 2);
+        let skipped = memory.as_ptr().cast::<u8>().align_offset(alignment);
         #[cfg(target_os = "linux")]
         #[expect(unsafe_code)]
-        // SAFETY: the range lies inside the memory, and this advice changes none of its contents.
-        // If it is refused, the pages stay small.
-        unsafe {
-            libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE);
+        if is_huge {
+            // SAFETY: the range lies inside the memory, and this advice changes none of its contents.
+            // If it is refused, the pages stay small.
+            unsafe {
+                let start = memory.as_ptr().byte_add(skipped);
+                libc::madvise(start.cast_mut().cast(), bytes, libc::MADV_HUGEPAGE);
+            }
         }
         let first = skipped.div_ceil(size_of::<T>());
         Self { memory, used: first..first + length }

@@ -13,10 +13,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::leaf::{LEAF_SIDE, Leaf, Row, StoredLeaf, WideRow, joined};
+use super::leaf::{LEAF_SIDE, Leaf, Row, StoredLeaf, WideRow, wide_row};
 use super::store::Quarters;
 use crate::engine::circuit::{
-    ALIVE, Circuit, Column, STATE_BITS, columns, next_cells, pick, unrolled, with_circuit,
+    ALIVE, Circuit, Column, STATE_BITS, columns, leftwards, next_cells, pick, rightwards, unrolled,
+    with_circuit,
 };
 use crate::engine::program::{Buffers, Code, Loader};
 
@@ -153,10 +154,13 @@ impl Scratch {
         for generation in 1..=generations {
             let mut rows = self.rows(simd, N, generation, generations);
             changed = (changed | changed << 1 | changed >> 1) & Row::MAX << rows.first;
-            let awake = changed.trailing_zeros() as usize..FOLD - changed.leading_zeros() as usize;
-            if S::u64s::LEN > MOST_LANES_SKIPPED {
-                rows.count::<S, C, N>(simd, circuit, rows.first..FOLD, false);
-            } else if generation % GENERATIONS_PER_DIFF == 2 {
+            let skips = S::u64s::LEN <= MOST_LANES_SKIPPED;
+            let awake = match skips {
+                true => changed.trailing_zeros() as usize..FOLD - changed.leading_zeros() as usize,
+                false => rows.first..FOLD,
+            };
+            // Each call is compiled for its own value of `compares`.
+            if skips && generation % GENERATIONS_PER_DIFF == 2 {
                 changed &= rows.count::<S, C, N>(simd, circuit, awake, true);
             } else {
                 rows.count::<S, C, N>(simd, circuit, awake, false);
@@ -182,18 +186,24 @@ fn by_half<S: Simd>(simd: S, north: S::u32s, south: S::u32s) -> S::u32s {
     pick(S::u64s::from_slice(simd, &IS_SOUTH[..S::u64s::LEN]).bitcast(), north, south)
 }
 
+/// The first of a square's two lanes. The remainder changes nothing, but spares the checks of bounds.
+#[inline(always)]
+fn north_lane(square: usize) -> usize {
+    2 * (square % (MOST_LANES / 2))
+}
+
 /// Copies the words of a square's leaves, each of which has two rows, into its two lanes. Those of the west and the
 /// east alternate.
 #[inline(always)]
 fn gather(stored: &[StoredLeaf], quarters: Quarters, words: &mut Plane, square: usize) {
-    let lane = 2 * (square % (MOST_LANES / 2));
+    let lane = north_lane(square);
     for side in 0..2 {
         let (north, south) =
             (&stored[quarters[side] as usize], &stored[quarters[2 + side] as usize]);
         for nth in 0..FOLD / 2 {
             let [upper, lower] = south.pair_of_rows(FOLD / 2 - 1 - nth);
-            words[2 * nth + side][lane] = joined(north.pair_of_rows(nth));
-            words[2 * nth + side][lane + 1] = joined([lower, upper]);
+            words[2 * nth + side][lane] = wide_row(north.pair_of_rows(nth));
+            words[2 * nth + side][lane + 1] = wide_row([lower, upper]);
         }
     }
 }
@@ -222,7 +232,7 @@ fn crop<S: Simd>(simd: S, plane: &Plane, words: &mut Plane) {
 /// The leaf that [`crop`] has put in a square's two lanes.
 #[inline(always)]
 fn middle(words: &Plane, square: usize) -> Leaf {
-    let lane = 2 * (square % (MOST_LANES / 2));
+    let lane = north_lane(square);
     let mut pairs = [[0; 2]; FOLD / 2];
     for nth in 0..FOLD / 4 {
         let [north, south] = [words[nth][lane], words[nth][lane + 1]];
@@ -303,12 +313,7 @@ impl Rows<'_> {
             unrolled!(nth in 0 1 => {
                 let y = 2 * pair + nth;
                 let below = sums::<S, C, N>(simd, self.from, y + 1);
-                let [mut downwards, mut upwards] = [[above[0].rightwards; N]; 2];
-                for plane in 0..N {
-                    downwards[plane] = above[plane].rightwards;
-                    upwards[plane] = below[plane].leftwards;
-                }
-                let next = next_cells(circuit, downwards, here, upwards);
+                let next = next_cells(circuit, rightwards(above), here, leftwards(below));
                 for (plane, next) in self.to.iter_mut().zip(next) {
                     differing |= load(simd, plane, y) ^ next.bitcast::<S::u64s>();
                     store::<S>(next.bitcast(), plane, y);

@@ -17,7 +17,7 @@ use super::table::{EMPTY, Id};
 use crate::engine::lookup;
 use crate::engine::program::{Program, Signals};
 use crate::model::logic::{Logic, Lookup, Tuned};
-use crate::model::{BitPlanes, World, each_bit_plane};
+use crate::model::{BitPlanes, Layout, each_bit_plane};
 
 pub type SmallLeaf = [u8; 32];
 
@@ -40,11 +40,10 @@ impl Registers {
 }
 
 impl SmallLeaves {
-    /// `None` if the world is quicker with ordinary leaves.
-    pub fn of(world: World) -> Option<Self> {
-        let layout = world.layout();
+    /// `None` if the rule is quicker with ordinary leaves.
+    pub fn of(logic: &Logic, layout: Layout) -> Option<Self> {
         let planes = if layout.has_colours() { 1 } else { layout.bit_planes() };
-        let stepping = match &*world.rule.logic(world.law) {
+        let stepping = match logic {
             Logic::Lookup(lookup) | Logic::Tuned(Tuned::Table(lookup), _) if planes > 1 => {
                 Stepping::Lookup(Arc::clone(lookup))
             }

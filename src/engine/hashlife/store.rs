@@ -141,7 +141,7 @@ impl Store {
     pub fn rows(&self, quarters: Quarters) -> Rows {
         let halves: [[Leaf; 2]; 2] = bytemuck::cast(quarters.map(|id| self.cells(id)));
         std::array::from_fn(|y| {
-            leaf::joined(halves[y / LEAF_SIDE].each_ref().map(|side| side[y % LEAF_SIDE]))
+            leaf::wide_row(halves[y / LEAF_SIDE].each_ref().map(|side| side[y % LEAF_SIDE]))
         })
     }
 
