@@ -205,6 +205,12 @@ pub trait Circuit: Copy {
     /// Which cells are alive in the next generation.
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V;
 
+    /// The same, from the sums of the three columns.
+    #[inline(always)]
+    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
+        self.lives(here.cells, Neighbours::new(left, here, right))
+    }
+
     /// The cells at which more than half of the `alive` neighbours are in a plane. Valid only at a birth.
     #[inline(always)]
     fn most<V: Bits>(self, in_plane: Neighbours<V>, alive: Neighbours<V>) -> V {
@@ -234,15 +240,15 @@ pub fn next_cells<V: Bits, const N: usize>(
 ) -> [V; N] {
     if let [alive, twos, fours] = here[..] {
         let is_killed = alive.cells & (left[1].ones | twos.own.ones | right[1].ones);
-        let lives = circuit.lives(alive.cells, Neighbours::new(left[0], alive, right[0]));
+        let lives = circuit.next(left[0], alive, right[0]);
         let mut next = [lives; N];
         let state = [alive.cells, twos.cells, fours.cells];
         next.copy_from_slice(&annotated(state, lives & !is_killed));
         return next;
     }
-    let count = Neighbours::new(left[N - 1], here[N - 1], right[N - 1]);
-    let mut next = [circuit.lives(here[N - 1].cells, count); N];
+    let mut next = [circuit.next(left[N - 1], here[N - 1], right[N - 1]); N];
     if N > ALIVE {
+        let count = Neighbours::new(left[ALIVE], here[ALIVE], right[ALIVE]);
         // A newborn has the planes that most of its parents have, or else all three.
         let alive = next[ALIVE];
         let born = !here[ALIVE].cells;
@@ -330,6 +336,22 @@ impl Circuit for Conway {
     fn lives<V: Bits>(self, cells: V, Neighbours { ones, twos: [a, b, c, d] }: Neighbours<V>) -> V {
         let three = add3(b, c, d);
         (three.ones ^ a) & !three.twos & (ones | cells)
+    }
+
+    /// Where any gate of three inputs is one instruction, it is quicker to count all nine cells, which needs no sum of a
+    /// column without its middle. The last three gates say whether that count is 3, or 4 with a live middle. They were
+    /// found by trying all such gates.
+    #[inline(always)]
+    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
+        let low = add3(left.ones, here.leftwards.ones, right.ones);
+        let high = add3(left.twos, here.leftwards.twos, right.twos);
+        if let Some(a) = V::ternary::<0b0011_1010>([low.ones, high.twos, here.cells])
+            && let Some(b) = V::ternary::<0b1011_1100>([low.twos, high.ones, high.twos])
+            && let Some(lives) = V::ternary::<0b1000_0100>([low.ones, a, b])
+        {
+            return lives;
+        }
+        self.lives(here.cells, Neighbours::new(left, here, right))
     }
 
     #[inline(always)]

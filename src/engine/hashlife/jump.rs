@@ -25,9 +25,9 @@ use super::root::{Planes, Root};
 use super::store::{
     BEING_FOUND, Branch, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
-use super::table::{EMPTY, Id, Square};
+use super::table::{EMPTY, Id, Square, as_bits};
 use crate::engine::circuit::unrolled;
-use crate::model::padded_planes;
+use crate::model::{padded_planes, set_bits};
 
 /// The most squares in a batch.
 const LARGEST_BATCH: usize = 128;
@@ -96,6 +96,13 @@ impl<'a> Jump<'a> {
         {
             short_strides[level as usize] =
                 store.short_stride(level, remainder(generations, level));
+        }
+        // An empty square stays empty, whatever the stride.
+        for level in base.level()..=root.level {
+            let branches = store.branches(level).places();
+            for stride in [Stride::FULL, short_strides[level as usize]] {
+                Kept { branches, stride }.place(EMPTY).store(stride.tag | EMPTY, Relaxed);
+            }
         }
         Self { store, base, root, generations, short_strides, is_over: false.into() }
     }
@@ -184,9 +191,25 @@ impl<'a> Kept<'a> {
     /// Says whether a square's result is known. If it is not, `result` is set to something meaningless.
     #[inline(always)]
     fn read(self, id: Id, result: &mut Id) -> bool {
-        let found = self.place(id).load(Acquire);
-        *result = found & ID_MASK;
-        self.is_result(found)
+        *result = self.place(id).load(Acquire) ^ self.stride.tag;
+        *result <= ID_MASK
+    }
+
+    /// Reads the results of `squares`, and lists the indices of those that have none.
+    #[inline(never)]
+    fn read_all(self, squares: &[Id], results: &mut [Id], missing: &mut Vec<u32>) {
+        missing.clear();
+        let chunks = squares.chunks(64).zip(results.chunks_mut(64));
+        for (first, (squares, results)) in (0..).step_by(64).zip(chunks) {
+            let unknown = squares.iter().zip(results).map(|(&id, result)| !self.read(id, result));
+            missing.extend(set_bits(as_bits(unknown)).map(|nth| first + nth));
+        }
+    }
+
+    /// The same for only the squares that were `missing`.
+    #[inline(never)]
+    fn read_again(self, squares: &[Id], results: &mut [Id], missing: &mut Vec<u32>) {
+        missing.retain(|&index| !self.read(squares[index as usize], &mut results[index as usize]));
     }
 
     /// Puts `mark` on up to `most` squares that have no result and are free to take, and makes them the `batch`.
@@ -261,13 +284,8 @@ impl Descent<'_> {
         let (Frame { missing, batch, parts }, lower) = frames.split_last_mut()?;
         let kept = Kept { branches: self.store.branches(level).places(), stride };
         results.resize(squares.len(), EMPTY);
-        missing.resize(squares.len(), 0);
-        let mut count = 0;
-        for (index, (&id, result)) in (0..).zip(squares.iter().zip(&mut *results)) {
-            missing[count] = index;
-            count += usize::from(!kept.read(id, result) & (id != EMPTY));
-        }
-        missing.truncate(count);
+        kept.read_all(squares, results, missing);
+        let count = missing.len();
         // Threads that start from opposite ends seldom meet.
         if self.mark.is_multiple_of(2) {
             missing.reverse();
@@ -294,8 +312,7 @@ impl Descent<'_> {
                 kept.place(id).store(stride.tag | result, Release);
             }
             self.fuel = self.fuel.saturating_sub(batch.len() as u32);
-            missing
-                .retain(|&index| !kept.read(squares[index as usize], &mut results[index as usize]));
+            kept.read_again(squares, results, missing);
         }
         Some(())
     }
@@ -332,23 +349,23 @@ impl Descent<'_> {
         let branches = table.places();
         table.prefetch(keys.as_flattened());
         between.clear();
-        for quarters in &*keys {
+        between.extend(keys.iter().map(|quarters| {
             let [a, b, c, d] = unrolled!(nth in 0 1 2 3 => branches[quarters[nth] as usize].key());
-            between.push([
+            [
                 [a[1], b[0], a[3], b[2]],
                 [a[2], a[3], c[0], c[1]],
                 [a[3], b[2], c[1], d[0]],
                 [b[2], b[3], d[0], d[1]],
                 [c[1], d[0], c[3], d[2]],
-            ]);
-        }
+            ]
+        }));
         self.find_branches(level, between.as_flattened(), ids)?;
         nines.clear();
-        for (&[nw, ne, sw, se], &[north, west, middle, east, south]) in
-            keys.iter().zip(ids.as_chunks().0)
-        {
-            nines.push([nw, north, ne, west, middle, east, sw, south, se]);
-        }
+        nines.extend(keys.iter().zip(ids.as_chunks().0).map(
+            |(&[nw, ne, sw, se], &[north, west, middle, east, south])| {
+                [nw, north, ne, west, middle, east, sw, south, se]
+            },
+        ));
         Some(())
     }
 
@@ -361,14 +378,15 @@ impl Descent<'_> {
         lower: &mut [Frame],
     ) -> Option<()> {
         let level = batch.level - 1;
-        parts.keys.clear();
-        for r in parts.results.as_chunks::<9>().0 {
-            parts.keys.extend_from_slice(&[
+        let nines = parts.results.as_chunks::<9>().0;
+        parts.keys.resize(4 * nines.len(), [EMPTY; 4]);
+        for (four, r) in parts.keys.as_chunks_mut().0.iter_mut().zip(nines) {
+            *four = [
                 [r[0], r[1], r[3], r[4]],
                 [r[1], r[2], r[4], r[5]],
                 [r[3], r[4], r[6], r[7]],
                 [r[4], r[5], r[7], r[8]],
-            ]);
+            ];
         }
         match stride {
             Some(stride) => {

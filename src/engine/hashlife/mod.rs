@@ -5,6 +5,7 @@ mod base;
 mod bundle;
 mod count;
 mod garbage;
+mod glider;
 mod jump;
 mod leaf;
 mod pages;
@@ -12,6 +13,8 @@ mod root;
 mod scratch;
 mod small_leaf;
 mod store;
+mod streams;
+mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -27,6 +30,7 @@ use self::garbage::Survivors;
 use self::jump::{Jump, Worker};
 use self::root::{BLOCK_LEVEL, Planes, Root};
 use self::store::{NO_CLAIMS, Store};
+use self::streams::Streams;
 use self::table::Id;
 use super::thread_count::ThreadCount;
 use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
@@ -34,7 +38,8 @@ use super::{Coverage, Engine, out_of_range};
 use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
 use crate::model::{
-    BinGrid, Block, Board, Census, Layout, Pattern, Point, Quadtree, Rect, StateCounts, View, World,
+    BinGrid, Block, Board, Census, Layout, Pattern, Point, Quadtree, Rect, Rule, StateCounts, View,
+    World,
 };
 use crate::{host, words};
 
@@ -66,14 +71,17 @@ const FIRST_JUMP_OF_A_TREE: u64 = 1 << 10;
 pub struct HashLife {
     store: Store,
     counts: Counts,
-    /// `None` if only `bundled` is up to date.
+    /// `None` if only `stepped` is up to date.
     root: Option<Root>,
     layout: Layout,
     bundling: Bundling,
     vectors: Level,
-    /// If the tree is bundled for a jump, this caches the root in that form.
-    bundled: Option<Root>,
+    /// The root in the form in which it is stepped, if that is another: bundled, or without its `streams`.
+    stepped: Option<Root>,
     separated: Separated,
+    streams: Option<Streams>,
+    /// When it has `travelled` so far, the tree is searched for streams. `None` under a rule that has none.
+    next_survey: Option<u64>,
     /// The grid of tiles for `live_tiles` and `cells`.
     grid: Grid,
     generation: u64,
@@ -130,8 +138,10 @@ impl HashLife {
             layout: board.world.layout(),
             bundling,
             vectors: Level::new(),
-            bundled: None,
+            stepped: None,
             separated: Separated::default(),
+            streams: None,
+            next_survey: (board.world.rule == Rule::CONWAY).then_some(0),
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
@@ -146,15 +156,25 @@ impl HashLife {
         })
     }
 
-    /// The board as it is now. A bundled tree is taken apart only when it is asked about.
+    /// The board as it is now. It is made from its stepped form only when it is asked about.
     fn root(&mut self) -> Root {
-        let root = self.root.unwrap_or_else(|| self.unbundled(self.stepped_root()));
+        let root = self.root.unwrap_or_else(|| {
+            let root = self.unbundled(self.stepped_root());
+            self.streams.as_ref().map_or(root, |streams| streams.restored(&mut self.store, root))
+        });
         *self.root.insert(root)
     }
 
     /// The root in the form in which it is stepped.
     fn stepped_root(&self) -> Root {
-        self.bundled.or(self.root).expect("a root is dropped only for its bundled form")
+        self.stepped.or(self.root).expect("a root is dropped only for its stepped form")
+    }
+
+    /// Drops the stepped form, and returns the board.
+    fn plain_root(&mut self) -> Root {
+        let root = self.root();
+        (self.stepped, self.streams) = (None, None);
+        root
     }
 
     fn unbundled(&mut self, stepped: Root) -> Root {
@@ -164,7 +184,38 @@ impl HashLife {
         }
     }
 
-    /// The root after `generations`, bundled if need be. `None` if the fuel runs out or a table fills.
+    /// Puts the root in the form for the next jump of a `run` of so many generations, and returns that jump's length.
+    fn prepare(&mut self, run: u64) -> Result<u64> {
+        if self.bundling.height() > 0 {
+            if self.stepped.is_none() {
+                let root = self.root();
+                let bundled = self.bundling.bundled(&mut self.store, root, self.budget);
+                self.stepped = Some(bundled.ok_or_else(|| self.out_of_room())?);
+            }
+        } else if self.streams.is_none()
+            && self.next_survey.is_some_and(|due| due <= self.travelled)
+        {
+            let root = self.root();
+            (self.streams, self.stepped) = Streams::lifted(&mut self.store, root, run).unzip();
+        }
+        let longest =
+            self.streams.as_ref().map_or(LONGEST_JUMP, Streams::longest_jump).min(self.longest);
+        let jump = if run <= longest { run } else { longest - self.travelled % longest };
+        if let (Some(streams), Some(rest)) = (&mut self.streams, self.stepped) {
+            match streams.readied(&mut self.store, rest, jump, run) {
+                Some(rest) => self.stepped = Some(rest),
+                None => _ = self.plain_root(),
+            }
+        }
+        if self.streams.is_none()
+            && let Some(due) = self.next_survey.as_mut().filter(|due| **due <= self.travelled)
+        {
+            *due = self.travelled.saturating_mul(4).max(FIRST_JUMP_OF_A_TREE);
+        }
+        Ok(jump)
+    }
+
+    /// The root after `generations`, in the form in which it is stepped. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
         let bundling = &self.bundling;
         let root = self.stepped_root();
@@ -224,7 +275,7 @@ impl HashLife {
     /// if even without them it would take more than `at_most`.
     fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
         let census = self.root.and_then(|root| self.counts.known_census(root));
-        let roots_in_use = self.root.iter_mut().chain(&mut self.under_way).chain(&mut self.bundled);
+        let roots_in_use = self.root.iter_mut().chain(&mut self.under_way).chain(&mut self.stepped);
         let mut roots: Vec<(&mut Id, u32)> = roots_in_use
             .flat_map(|Root { planes, level }| planes.iter_mut().map(|id| (id, *level)))
             .collect();
@@ -257,20 +308,10 @@ impl Engine for HashLife {
 
     async fn advance(&mut self, goal: u64) -> Result<()> {
         self.make_room()?;
-        let is_bundled = self.bundling.height() > 0;
-        if is_bundled && self.bundled.is_none() {
-            let root = self.root();
-            let bundled = self.bundling.bundled(&mut self.store, root, self.budget);
-            self.bundled = Some(bundled.ok_or_else(|| self.out_of_room())?);
-        }
-        let left = goal - self.generation;
-        let generations = match left <= self.longest {
-            true => left,
-            false => self.longest - self.travelled % self.longest,
-        };
+        let generations = self.prepare(goal - self.generation)?;
         if let Some(result) = self.jump(generations) {
             let is_large = self.store.bytes() > LARGE_STORE;
-            if is_bundled && !is_large && result.level < Quadtree::HIGHEST_LEVEL {
+            if self.stepped.is_some() && !is_large && result.level < Quadtree::HIGHEST_LEVEL {
                 self.root = None;
             } else {
                 let root = self.unbundled(result);
@@ -282,10 +323,11 @@ impl Engine for HashLife {
                 if self.is_counting {
                     return Ok(());
                 }
-                self.root = Some(root);
+                self.root = self.streams.is_none().then_some(root);
             }
             self.under_way = None;
-            self.bundled = is_bundled.then_some(result);
+            self.stepped = self.stepped.and(Some(result));
+            self.streams.iter_mut().for_each(|streams| streams.fly(generations));
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();
@@ -296,8 +338,8 @@ impl Engine for HashLife {
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
-        self.root = Some(self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips));
-        self.bundled = None;
+        self.root =
+            Some(self.plain_root().merged(&mut self.store, flips, |cells, flips| cells ^ flips));
         Ok(())
     }
 
@@ -335,7 +377,7 @@ impl Engine for HashLife {
 
     fn is_surely_over(&mut self, bytes: f64) -> bool {
         let root = self.stepped_root();
-        let level = TILE_SIDE.ilog2() + self.bundled.map_or(0, |_| self.bundling.height());
+        let level = TILE_SIDE.ilog2() + self.stepped.map_or(0, |_| self.bundling.height());
         let tiles = (bytes / Tile::bytes(self.layout) as f64) as u64;
         tiles <= MOST_TILES_VISITED && root.has_more_squares(&self.store, level, tiles)
     }

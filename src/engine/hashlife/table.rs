@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::pages::Pages;
+use super::pages::{self, Pages};
 use crate::engine::prefetch::prefetch;
 use crate::model::set_bits;
 
@@ -26,8 +26,9 @@ pub const EMPTY: Id = 0;
 /// The bits that an [`Id`] can need.
 pub const ID_BITS: u32 = 28;
 
-/// A thread takes this many places at a time, so that threads seldom write near each other.
-const CLAIM: u32 = 32;
+/// A thread takes many places at a time, so that threads seldom write near each other.
+const SHORTEST_CLAIM: usize = 32;
+const LONGEST_CLAIM: usize = 128;
 
 const FEWEST_SLOTS: usize = 1 << 9;
 
@@ -41,7 +42,7 @@ const SPARE_PLACES: usize = 4;
 /// The fewest places that it gets then, so that it need not move again for some time.
 const FEWEST_SPARE_PLACES: usize = 1 << 18;
 
-/// Squares whose slots are fetched together while the index is rebuilt.
+/// Keys whose slots are fetched together.
 const BATCH: usize = 64;
 
 /// What a table holds. Its fields are atomic, and all zero in the empty square and in unused places.
@@ -71,6 +72,29 @@ pub struct Table<T> {
     index: Pages<AtomicU32>,
     /// How many places have been claimed. Claims that failed count too.
     claimed: CachePadded,
+}
+
+/// A table's slices. The compiler would otherwise load them again after each atomic operation.
+struct View<'a, T> {
+    index: &'a [AtomicU32],
+    squares: &'a [T],
+}
+
+impl<'a, T> View<'a, T> {
+    #[inline(always)]
+    fn slot(&self, hash: u32) -> &'a AtomicU32 {
+        &self.index[hash as usize & (self.index.len() - 1)]
+    }
+
+    /// The square in the first two slots that is likely to have a key with this `hash`, or else the empty one.
+    #[inline(always)]
+    fn guess(&self, hash: u32) -> Id {
+        // A slot for another hash gives a number that is too large. Given `min` or `if` for that, the compiler branches.
+        let high_bits = hash & !(self.index.len() as u32 - 1);
+        let number = |probe: u32| self.slot(hash ^ probe).load(Acquire) ^ high_bits;
+        let least = number(0).min(number(1));
+        select_unpredictable((least as usize) < self.squares.len(), least, EMPTY)
+    }
 }
 
 /// Keeps a counter that is written out of the cache lines that every search reads.
@@ -131,58 +155,55 @@ impl<T: Square> Table<T> {
     /// next, with no branch on what it loads, and the misses overlap. Only the keys that this does not find are searched
     /// for one by one.
     pub fn find_all(&self, keys: &[T::Key], ids: &mut Vec<Id>, claim: &mut Claim) -> Option<()> {
-        let (index, squares, room) = (&*self.index, self.places(), self.room() as Id);
-        let mask = index.len().checked_sub(1)?;
-        let index = &index[..=mask];
-        ids.clear();
-        ids.extend(
-            keys.iter().map(T::hash).inspect(|&hash| prefetch(&index[hash as usize & mask])),
-        );
-        for id in &mut *ids {
-            let (first, high_bits) = (*id as usize, *id & !(mask as u32));
-            // A slot for another hash gives a number that is too large, and that becomes the empty square's. Given
-            // `min` or `if` for this, the compiler branches.
-            let number = |place: usize| index[place & mask].load(Acquire) ^ high_bits;
-            let least = number(first).min(number(first ^ 1));
-            *id = select_unpredictable(least < room, least, EMPTY);
-            prefetch(&squares[*id as usize]);
-        }
-        for (keys, ids) in keys.chunks(64).zip(ids.chunks_mut(64)) {
+        ids.resize(keys.len(), EMPTY);
+        let mut hashes = [0; BATCH];
+        let view = self.view();
+        for (keys, ids) in keys.chunks(BATCH).zip(ids.chunks_mut(BATCH)) {
+            for (hash, key) in hashes.iter_mut().zip(keys) {
+                *hash = T::hash(key);
+                prefetch(view.slot(*hash));
+            }
+            for (id, &hash) in ids.iter_mut().zip(&hashes) {
+                *id = view.guess(hash);
+                prefetch(&view.squares[*id as usize]);
+            }
             let guesses = keys.iter().zip(&*ids);
-            let wrong = as_bits(guesses.map(|(key, &id)| !squares[id as usize].has_key(key)));
+            let wrong = as_bits(guesses.map(|(key, &id)| !view.squares[id as usize].has_key(key)));
             for nth in set_bits(wrong).map(|nth| nth as usize) {
-                ids[nth] = self.find((index, squares), &keys[nth], claim)?;
+                ids[nth] = self.find(&view, &keys[nth], hashes[nth], claim)?;
             }
         }
         Some(())
     }
 
-    /// The number of the square with this key, which is added if it is new. `None` if the table is full. The index and the
-    /// squares are passed in, since the compiler would load them again after each atomic operation.
     #[inline(always)]
-    fn find(
-        &self,
-        (index, squares): (&[AtomicU32], &[T]),
-        key: &T::Key,
-        claim: &mut Claim,
-    ) -> Option<Id> {
+    fn view(&self) -> View<'_, T> {
+        let index = &*self.index;
+        // This lets the compiler drop the check of each slot's bounds.
+        assert!(!index.is_empty());
+        View { index, squares: &self.squares[..index.len() / 2] }
+    }
+
+    /// The number of the square with this key, which is added if it is new. `None` if the table is full.
+    #[inline(always)]
+    fn find(&self, view: &View<'_, T>, key: &T::Key, hash: u32, claim: &mut Claim) -> Option<Id> {
+        let View { index, squares } = *view;
         if squares[EMPTY as usize].has_key(key) {
             return Some(EMPTY);
         }
-        let (hash, mask) = (T::hash(key), index.len() as u32 - 1);
+        let mask = index.len() as u32 - 1;
         for place in probes(hash, index) {
             let mut slot = place.load(Acquire);
             if slot == 0 {
                 if claim.start == claim.end {
                     *claim = self.claim()?;
                 }
-                let square = &squares[claim.start as usize];
-                square.set_key(key);
+                squares[claim.start as usize].set_key(key);
                 match place.compare_exchange(0, hash & !mask | claim.start, AcqRel, Acquire) {
                     Ok(_) => return claim.next(),
                     Err(theirs) => slot = theirs,
                 }
-                square.set_key(&T::Key::zeroed());
+                squares[claim.start as usize].set_key(&T::Key::zeroed());
             }
             if (slot ^ hash) & !mask == 0 && squares[(slot & mask) as usize].has_key(key) {
                 return Some(slot & mask);
@@ -192,8 +213,10 @@ impl<T: Square> Table<T> {
     }
 
     fn claim(&self) -> Option<Claim> {
-        let first = self.claimed.0.fetch_add(CLAIM, Relaxed);
-        let end = (first + CLAIM).min(self.room() as Id);
+        let length = (self.room() / 256).clamp(SHORTEST_CLAIM, LONGEST_CLAIM) as u32;
+        let first = self.claimed.0.fetch_add(length, Relaxed);
+        let end = (first + length).min(self.room() as Id);
+        self.squares.populate_ahead(first as usize..end as usize);
         self.squares.get(first as usize..end as usize)?.iter().for_each(prefetch);
         (first < end).then_some(first..end)
     }
@@ -201,7 +224,7 @@ impl<T: Square> Table<T> {
     /// Like [`Self::find`], but grows a full table.
     pub fn add(&mut self, key: &T::Key, claim: &mut Claim) -> Id {
         loop {
-            match self.find((&self.index, &self.squares), key, claim) {
+            match self.find(&self.view(), key, T::hash(key), claim) {
                 Some(id) => return id,
                 None => self.grow(),
             }
@@ -241,6 +264,7 @@ impl<T: Square> Table<T> {
     /// Has `write` fill each claimed place, and enters it in the index.
     fn filled(self, write: impl Fn(Id, &T) + Sync) -> Self {
         let mask = self.index.len() as u32 - 1;
+        self.index.par_chunks(1 << 16).for_each(pages::populate);
         let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(16);
         batches.for_each(|(batch, squares)| {
             let mut entries = [None; BATCH];
@@ -262,7 +286,7 @@ impl<T: Square> Table<T> {
 
 /// A bit for each of up to 64 answers, found with no branch on any of them.
 #[inline(always)]
-fn as_bits(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
+pub fn as_bits(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
     let mut bits = 0;
     for answer in answers.rev() {
         bits = bits << 1 | u64::from(answer);

@@ -2,11 +2,12 @@
 
 use proptest::prelude::*;
 
+use super::glider::Diagonal;
 use super::*;
 use crate::EngineKind;
 use crate::engine::Backend;
 use crate::engine::cpu::Vectors;
-use crate::model::{Rule, Size};
+use crate::model::{Colour, Size};
 use crate::testing::*;
 
 fn infinite(rule: Rule, pattern: Pattern) -> Board {
@@ -223,4 +224,115 @@ fn an_open_board_that_has_a_size_is_cut_into_the_same_tiles_as_on_other_engines(
     for (cell, colour) in board.pattern.cells().step_by(5000) {
         assert_eq!(ours.get(cell).wait().unwrap(), colour.into());
     }
+}
+
+/// Two streams of 700 gliders that fly past each other, so many `lanes_apart`. `spacing` gives the generations before each.
+fn two_streams(diagonal: Diagonal, lanes_apart: i64, mut spacing: impl FnMut() -> i64) -> Pattern {
+    let mut cells = Vec::new();
+    for (first, lane) in diagonal.gliders().step_by(4).zip([0, lanes_apart]) {
+        let mut glider = first.shifted(Point::new(lane, 0)).after(-STREAM / 2);
+        for _ in 0..700 {
+            glider = glider.after(spacing());
+            cells.extend(glider.cells().map(|cell| (cell, Colour::YELLOW)));
+        }
+    }
+    cells.into_iter().collect()
+}
+
+/// The generations that a glider takes to fly along such a stream, if they are 80 apart in the mean.
+const STREAM: i64 = 700 * 80;
+
+fn irregular(seed: u64) -> impl FnMut() -> i64 {
+    let mut state = seed;
+    move || {
+        state = leaf::mix(state, 1);
+        50 + (state % 61) as i64
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    /// The streams fly into soups, whose fire and gliders spread into the gap. At last an edit puts one in the middle.
+    #[test]
+    fn lifted_streams_give_the_cpu_engines_cells(
+        diagonal in prop::sample::select(&Diagonal::BOTH[..]), lanes_apart in 24..200_i64, at in points(1 << 30),
+        strides in prop::collection::vec(prop_oneof![1..9_u64, 100..1500_u64], 5), seed: u64,
+    ) {
+        let mut cells = two_streams(diagonal, lanes_apart, irregular(seed));
+        let soup_at = |time: i64| {
+            let corner = diagonal.gliders().next().unwrap().after(time).corner - Point::new(10, 10);
+            soup(Rect::new(corner, Size::new(lanes_apart as u64 + 20, 20)), seed).painted(Colour::YELLOW)
+        };
+        cells.superpose(&soup_at(-STREAM / 2));
+        cells.superpose(&soup_at(STREAM / 2 - 2000));
+        let mut board = infinite(Rule::CONWAY, cells.shifted(at));
+        let mut engine = HashLife { fuel: 2000, ..HashLife::new(&board, USUAL_BUDGET).unwrap() };
+        for (round, stride) in strides.into_iter().enumerate() {
+            board = stepped(&Backend::cpu(), &board, stride);
+            while engine.generation() < board.generation {
+                engine.advance(board.generation).wait().unwrap();
+            }
+            prop_assert!(round != 2 || engine.collect_garbage(0, usize::MAX));
+            prop_assert!(engine.streams.is_some() || round == 4);
+            prop_assert_eq!(&pattern(&mut engine), &board.pattern);
+            prop_assert_eq!(engine.census().wait().unwrap(), board.pattern.census());
+            if round == 3 {
+                let flips = soup_at(0).shifted(at);
+                engine.flip(&flips).wait().unwrap();
+                board.pattern = board.pattern.differences(&flips);
+            }
+        }
+    }
+}
+
+/// Alone, the streams fly on, and their gap grows. Two spaceships that come in from the ends close it.
+#[test]
+fn streams_are_put_back_as_their_gap_moves_or_closes() {
+    let streams = two_streams(Diagonal::BOTH[0], 60, irregular(1));
+    let mut closing = streams.clone();
+    for (ship, corner) in
+        [("o2bo$4bo$o3bo$b4o!", (-7000, -7500)), ("bo2bo$o$o3bo$4o!", (7000, 7500))]
+    {
+        closing.superpose(
+            &cells(ship).painted(Colour::YELLOW).shifted(Point::new(corner.0, corner.1)),
+        );
+    }
+    for (cells, stays_lifted) in [(streams, true), (closing, false)] {
+        let board = infinite(Rule::CONWAY, cells);
+        let [mut lifting, mut plain] = [Some(0), None].map(|next_survey| HashLife {
+            next_survey,
+            ..HashLife::new(&board, USUAL_BUDGET).unwrap()
+        });
+        for goal in [1, 27_000] {
+            for engine in [&mut lifting, &mut plain] {
+                while engine.generation() < goal {
+                    engine.advance(goal).wait().unwrap();
+                }
+            }
+            assert_eq!(lifting.streams.is_some(), stays_lifted || goal == 1);
+            assert_eq!(pattern(&mut lifting), pattern(&mut plain));
+        }
+    }
+}
+
+#[test]
+fn streams_are_lifted_only_where_that_is_right_and_worth_it() {
+    let diagonal = Diagonal::BOTH[0];
+    let is_lifted = |rule: &str, cells: Pattern, run: u64| {
+        let mut engine =
+            HashLife::new(&infinite(rule.parse().unwrap(), cells), USUAL_BUDGET).unwrap();
+        engine.advance(run).wait().unwrap();
+        engine.streams.is_some()
+    };
+    let streams = |lanes_apart| two_streams(diagonal, lanes_apart, irregular(1));
+    let mut two_colours = streams(60);
+    two_colours.set(Point::new(0, 900), Colour::BLUE);
+    assert!(is_lifted("B3/S23", streams(60), 1000));
+    assert!(!is_lifted("B3/S234", streams(60), 1000));
+    assert!(!is_lifted("B3/S23", two_colours, 1000));
+    assert!(!is_lifted("B3/S23", streams(3), 1000), "they collide");
+    assert!(!is_lifted("B3/S23", streams(3000), 1000), "few squares hold both");
+    assert!(!is_lifted("B3/S23", streams(60), 1 << 40), "the run may repeat itself");
+    assert!(!is_lifted("B3/S23", two_streams(diagonal, 60, || 1024), 1000), "they are regular");
 }
