@@ -21,6 +21,9 @@ const BRIEF_RUN: u64 = 8;
 /// Long enough that the stride never limits an engine in a race.
 const RACE_STRIDE: u64 = 1 << 24;
 
+/// On the way to a distant generation, the board is shown only this often, since drawing takes time from stepping.
+const BETWEEN_GLIMPSES: Duration = Duration::from_millis(125);
+
 pub struct StartOptions<L> {
     /// Whether a scenario pauses at its run length.
     pub stops: bool,
@@ -44,6 +47,7 @@ pub struct Playback<L: Playable> {
     summons: Option<Summons>,
     frames: L::FrameMaker,
     earliest_frame: Instant,
+    next_glimpse: Instant,
     /// How long one generation and its census last took.
     single_step: Duration,
 }
@@ -106,6 +110,7 @@ impl<L: Playable> Playback<L> {
             summons: None,
             frames: L::FrameMaker::default(),
             earliest_frame: Instant::now(),
+            next_glimpse: Instant::now(),
             single_step: Duration::ZERO,
         };
         playback.refresh_status();
@@ -114,7 +119,7 @@ impl<L: Playable> Playback<L> {
 
     /// If the command fails, the error goes out with the next update.
     pub async fn handle(&mut self, command: Command<L>) {
-        self.frames_have_failed = false;
+        (self.frames_have_failed, self.next_glimpse) = (false, Instant::now());
         let is_counted = !matches!(command, Command::Follow(_));
         let outcome = self.try_to_handle(command).await;
         self.news.messages.extend(outcome.err().map(Err));
@@ -137,7 +142,8 @@ impl<L: Playable> Playback<L> {
 
     /// Does a few milliseconds of work, and returns an update if anything has changed.
     pub async fn work(&mut self) -> Option<Update<L>> {
-        let worked = if self.is_hidden { Ok(()) } else { self.step_and_make_frame().await };
+        let began = Instant::now();
+        let worked = if self.is_hidden { Ok(()) } else { self.step_and_make_frame(began).await };
         if let Err(fault) = self.recover(worked).await {
             self.pause();
             self.session.partner = None;
@@ -145,6 +151,10 @@ impl<L: Playable> Playback<L> {
         }
         self.summons.take_if(|_| self.session.generation() >= self.pace.goal);
         self.refresh_status();
+        if !self.is_shown_at(began) {
+            return None;
+        }
+        self.next_glimpse = began + BETWEEN_GLIMPSES;
         let Update { status, world, frame, populations, revisited, messages } = &mut self.news;
         let has_changed = self.last_sent.replace(status.clone()).as_ref() != Some(status);
         (has_changed || frame.is_some()).then(|| Update {
@@ -364,6 +374,10 @@ impl<L: Playable> Playback<L> {
         Ok(())
     }
 
+    fn is_shown_at(&self, time: Instant) -> bool {
+        self.news.status.heading_for.is_none() || time >= self.next_glimpse
+    }
+
     /// The last picture stays up through a replay.
     fn may_make_frame(&self) -> bool {
         !self.frames_have_failed && !self.is_replaying()
@@ -407,12 +421,13 @@ impl<L: Playable> Playback<L> {
         status.verdict = status.verdict.filter(|_| partner.is_some());
     }
 
-    async fn step_and_make_frame(&mut self) -> Result<()> {
+    async fn step_and_make_frame(&mut self, began: Instant) -> Result<()> {
         self.step().await?;
         self.note_progress();
         let differs = |status: &Status| status.verdict.is_some_and(Verdict::differs);
         let differed = differs(&self.news.status);
-        let may_make_frame = self.session.is_in_step() && self.may_make_frame();
+        let may_make_frame =
+            self.session.is_in_step() && self.may_make_frame() && self.is_shown_at(began);
         if let Some(request) = self.request.as_mut().filter(|_| may_make_frame) {
             self.frames
                 .make(request, &mut self.session, &mut self.news, &mut self.earliest_frame)
@@ -574,6 +589,18 @@ mod tests {
         playback.handle(Command::Control(Control::Pause)).wait();
         playback.handle(Command::Control(Control::StepBack)).wait();
         assert_eq!(frames_for(&mut playback, view), [29]);
+    }
+
+    #[test]
+    fn a_long_step_is_shown_only_now_and_then_and_at_its_end() {
+        let mut playback =
+            playback(Setup::new("soup", soup_board(1024, 1024, "wrap")), Backend::cpu());
+        let began = Instant::now();
+        playback.handle(Command::Control(Control::Step(20_000))).wait();
+        let frames = frames_for(&mut playback, View::scaled(Size::new(100, 100).centred(), 1));
+        let glimpses = began.elapsed().div_duration_f64(BETWEEN_GLIMPSES) as usize;
+        assert!(frames.len() <= glimpses + 2, "{frames:?} in {:?}", began.elapsed());
+        assert!(frames[0] < 20_000 && frames.ends_with(&[20_000]), "{frames:?}");
     }
 
     #[test]
