@@ -80,7 +80,7 @@ pub struct HashLife {
     stepped: Option<Root>,
     separated: Separated,
     streams: Option<Streams>,
-    /// When it has `travelled` so far, the tree is searched for streams. `None` under a rule that has none.
+    /// When it has `travelled` so far, the tree is searched for streams. `None` except under Conway's rule in separate planes.
     next_survey: Option<u64>,
     /// The grid of tiles for `live_tiles` and `cells`.
     grid: Grid,
@@ -136,12 +136,12 @@ impl HashLife {
             counts: Counts::new(None),
             root: Some(root),
             layout: board.world.layout(),
+            next_survey: (board.world.rule == Rule::CONWAY && bundling.height() == 0).then_some(0),
             bundling,
             vectors: Level::new(),
             stepped: None,
             separated: Separated::default(),
             streams: None,
-            next_survey: (board.world.rule == Rule::CONWAY).then_some(0),
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
@@ -170,11 +170,10 @@ impl HashLife {
         self.stepped.or(self.root).expect("a root is dropped only for its stepped form")
     }
 
-    /// Drops the stepped form, and returns the board.
-    fn plain_root(&mut self) -> Root {
-        let root = self.root();
+    /// Leaves only the plain form of the board.
+    fn drop_stepped(&mut self) {
+        self.root();
         (self.stepped, self.streams) = (None, None);
-        root
     }
 
     fn unbundled(&mut self, stepped: Root) -> Root {
@@ -186,17 +185,15 @@ impl HashLife {
 
     /// Puts the root in the form for the next jump of a `run` of so many generations, and returns that jump's length.
     fn prepare(&mut self, run: u64) -> Result<u64> {
-        if self.bundling.height() > 0 {
-            if self.stepped.is_none() {
-                let root = self.root();
-                let bundled = self.bundling.bundled(&mut self.store, root, self.budget);
-                self.stepped = Some(bundled.ok_or_else(|| self.out_of_room())?);
-            }
-        } else if self.streams.is_none()
-            && self.next_survey.is_some_and(|due| due <= self.travelled)
-        {
+        if self.bundling.height() > 0 && self.stepped.is_none() {
+            let root = self.root();
+            let bundled = self.bundling.bundled(&mut self.store, root, self.budget);
+            self.stepped = Some(bundled.ok_or_else(|| self.out_of_room())?);
+        }
+        if self.streams.is_none() && self.next_survey.is_some_and(|due| due <= self.travelled) {
             let root = self.root();
             (self.streams, self.stepped) = Streams::lifted(&mut self.store, root, run).unzip();
+            self.next_survey = Some(self.travelled.saturating_mul(4).max(FIRST_JUMP_OF_A_TREE));
         }
         let longest =
             self.streams.as_ref().map_or(LONGEST_JUMP, Streams::longest_jump).min(self.longest);
@@ -204,13 +201,8 @@ impl HashLife {
         if let (Some(streams), Some(rest)) = (&mut self.streams, self.stepped) {
             match streams.readied(&mut self.store, rest, jump, run) {
                 Some(rest) => self.stepped = Some(rest),
-                None => _ = self.plain_root(),
+                None => self.drop_stepped(),
             }
-        }
-        if self.streams.is_none()
-            && let Some(due) = self.next_survey.as_mut().filter(|due| **due <= self.travelled)
-        {
-            *due = self.travelled.saturating_mul(4).max(FIRST_JUMP_OF_A_TREE);
         }
         Ok(jump)
     }
@@ -338,8 +330,11 @@ impl Engine for HashLife {
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
-        self.root =
-            Some(self.plain_root().merged(&mut self.store, flips, |cells, flips| cells ^ flips));
+        if self.streams.is_some() {
+            self.next_survey = Some(self.travelled);
+        }
+        self.drop_stepped();
+        self.root = Some(self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips));
         Ok(())
     }
 

@@ -7,6 +7,7 @@
 use std::ops::{Deref, Range};
 
 use bytemuck::Zeroable;
+use rayon::prelude::*;
 
 use crate::engine::prefetch::LINE;
 
@@ -24,7 +25,7 @@ pub struct Pages<T> {
     used: Range<usize>,
 }
 
-impl<T: Zeroable> Pages<T> {
+impl<T: Zeroable + Sync> Pages<T> {
     /// The system provides the memory only as it is written. Items that divide a cache line start on one.
     pub fn zeroed(length: usize) -> Self {
         let is_huge = length >= FEWEST_ITEMS && cfg!(target_os = "linux");
@@ -39,6 +40,11 @@ impl<T: Zeroable> Pages<T> {
         Self { memory, used: first..first + length }
     }
 
+    /// Has the system provide all of the memory now.
+    pub fn populate(&self) {
+        self.par_chunks(4 * RUN / size_of::<T>()).for_each(populate);
+    }
+
     /// Takes note that some items are about to be `written`, as all before them have been.
     pub fn populate_ahead(&self, written: Range<usize>) {
         let run = RUN / size_of::<T>();
@@ -49,8 +55,8 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-/// Has the system provide the memory of some items now.
-pub fn populate<T>(items: &[T]) {
+/// A few pages are not worth a call.
+fn populate<T>(items: &[T]) {
     if size_of_val(items) >= RUN / 2 {
         advise(items.as_ptr().cast(), size_of_val(items), Advice::Populate);
     }

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::pages::{self, Pages};
+use super::pages::Pages;
 use crate::engine::prefetch::prefetch;
 use crate::model::set_bits;
 
@@ -264,7 +264,7 @@ impl<T: Square> Table<T> {
     /// Has `write` fill each claimed place, and enters it in the index.
     fn filled(self, write: impl Fn(Id, &T) + Sync) -> Self {
         let mask = self.index.len() as u32 - 1;
-        self.index.par_chunks(1 << 16).for_each(pages::populate);
+        self.index.populate();
         let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(16);
         batches.for_each(|(batch, squares)| {
             let mut entries = [None; BATCH];
