@@ -53,6 +53,8 @@ pub struct Worker {
     pub unfinished: Vec<(Id, u32)>,
     /// The fuel that it had left then. If there was some, a full table or another thread stopped it.
     pub fuel: u32,
+    /// The batches that it had finished.
+    pub batches: u32,
     /// One for each level.
     frames: Vec<Frame>,
     buffers: Buffers,
@@ -61,7 +63,7 @@ pub struct Worker {
 impl Default for Worker {
     fn default() -> Self {
         let (unfinished, frames, buffers) = Default::default();
-        Self { claims: NO_CLAIMS, unfinished, fuel: 0, frames, buffers }
+        Self { claims: NO_CLAIMS, unfinished, fuel: 0, batches: 0, frames, buffers }
     }
 }
 
@@ -125,12 +127,13 @@ impl<'a> Jump<'a> {
                 unfinished,
                 buffers,
                 fuel,
+                batches: 0,
                 mark: BEING_FOUND | thread as u32,
             };
             let (mut results, frames) = (Vec::new(), &mut frames[..level as usize]);
             let found = descent.find_results((&planes, &mut results), level, stride, false, frames);
             self.is_over.store(true, Relaxed);
-            worker.fuel = descent.fuel;
+            (worker.fuel, worker.batches) = (descent.fuel, descent.batches);
             found.map(|()| padded_planes(&results))
         };
         let mut workers = workers.iter_mut().enumerate();
@@ -266,6 +269,7 @@ struct Descent<'a> {
     buffers: &'a mut Buffers,
     /// Only finished batches use fuel, so that every call finishes at least one.
     fuel: u32,
+    batches: u32,
     /// What the thread puts in place of a result that it is finding.
     mark: u32,
 }
@@ -311,6 +315,7 @@ impl Descent<'_> {
             for (&id, result) in batch.iter().zip(&parts.ids) {
                 kept.place(id).store(stride.tag | result, Release);
             }
+            self.batches += 1;
             self.fuel = self.fuel.saturating_sub(batch.len() as u32);
             kept.read_again(squares, results, missing);
         }

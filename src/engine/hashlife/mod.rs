@@ -53,6 +53,9 @@ const FUEL: u32 = 1 << 14;
 /// jump is slower when it is shared.
 const FUEL_SHARE_ALONE: u32 = 8;
 
+/// So is one whose batches have fewer squares than this in the mean, as when only one cell moves.
+const SMALLEST_SHARED_BATCH: u32 = 5;
+
 /// A root in a store of more bytes than this may take seconds to count. So its jump does not end until it has been
 /// counted, `COUNTING_FUEL` squares a call, and a run that is stopped can report at once.
 const LARGE_STORE: usize = 128 << 20;
@@ -94,7 +97,7 @@ pub struct HashLife {
     travelled: u64,
     /// The start of a jump that is under way, with room to grow around it.
     under_way: Option<Root>,
-    /// Whether jumps are long enough to share among threads.
+    /// Whether jumps have enough work to share among threads.
     is_shared: bool,
     /// Whether the jump under way is finished but for its census.
     is_counting: bool,
@@ -222,7 +225,8 @@ impl HashLife {
         let mut planes = None;
         if !self.is_shared {
             planes = jump.run(&mut self.workers[..1], fuel_alone);
-            self.is_shared = self.workers[0].fuel == 0;
+            let Worker { fuel, batches, .. } = self.workers[0];
+            self.is_shared = fuel == 0 && batches * SMALLEST_SHARED_BATCH <= fuel_alone;
         }
         if self.is_shared && planes.is_none() {
             // Two threads may step the same square, but each new one is made only once, so those measure the progress.

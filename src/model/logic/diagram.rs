@@ -66,7 +66,8 @@ impl Diagram {
         // For each place, the index of the summary that each earlier summary and state lead to.
         let mut steps: Vec<Vec<u32>> = Vec::new();
         let mut summaries = vec![start];
-        for &place in &order {
+        let (&last_place, earlier) = order.split_last()?;
+        for &place in earlier {
             let mut indices = FxHashMap::default();
             let mut step = Vec::new();
             for summary in std::mem::take(&mut summaries) {
@@ -83,7 +84,13 @@ impl Diagram {
             }
             steps.push(step);
         }
-        let mut below: Vec<u32> = summaries.iter().map(|last| outcome(last).into()).collect();
+        let outcomes = |summary: &Summary| {
+            (0..states)
+                .map(|state| outcome(&read(summary, last_place, state as u8)).into())
+                .collect()
+        };
+        let mut below: Vec<u32> =
+            summaries.iter().map(|summary| forks.add(earlier.len(), outcomes(summary))).collect();
         for (depth, step) in steps.iter().enumerate().rev() {
             let branches = |next: &[u32]| next.iter().map(|&index| below[index as usize]).collect();
             below =
