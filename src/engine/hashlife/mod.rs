@@ -6,6 +6,7 @@ mod bundle;
 mod count;
 mod garbage;
 mod glider;
+mod glider_edits;
 mod jump;
 mod leaf;
 mod pages;

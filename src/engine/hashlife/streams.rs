@@ -16,14 +16,13 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::count;
 use super::glider::{Diagonal, Glider};
-use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Row};
-use super::root::{NO_PLANES, Planes, Root};
+use super::root::{NO_PLANES, Root};
 use super::store::Store;
 use super::survey::{FEWEST_GLIDERS, Lanes, MOST_GLIDERS, Survey};
 use super::table::{EMPTY, Id};
-use crate::model::{Point, Quadtree, quarter_corner};
+use super::{count, glider_edits};
+use crate::model::{Point, Quadtree, padded_planes};
 
 /// A gap is at least this many times as long as the generations between surveys, which are at least `SHORTEST_FLIGHT`.
 const FLIGHTS_IN_A_GAP: i64 = 128;
@@ -143,8 +142,8 @@ impl Streams {
                 outside.push(glider.after(self.age));
             }
         }
-        let rest = self.without(store, tree, level, corner_of(level), &gap);
-        // Gliders that have left the gap are still to be put back, so this level must hold them.
+        let rest = glider_edits::without(store, (tree, level), self.diagonal, &gap);
+        // The gap is changed only afterwards, since the root must be large enough for the gliders of the old one.
         let rest = self.with_gliders(store, (rest, level), outside.into_iter());
         (self.gap, self.surveyed) = (gap, self.age);
         rest.trimmed(store, 0)
@@ -156,39 +155,6 @@ impl Streams {
         (farthest + self.flight).ilog2() + 3
     }
 
-    /// A square less its cells in the `gap`.
-    fn without(
-        &self,
-        store: &mut Store,
-        id: Id,
-        level: u32,
-        corner: Point,
-        gap: &Range<i64>,
-    ) -> Id {
-        let span = self.diagonal.span_of_square(corner, level);
-        if id == EMPTY || span.end <= gap.start || gap.end <= span.start {
-            return id;
-        }
-        if gap.start <= span.start && span.end <= gap.end {
-            return EMPTY;
-        }
-        if level == LEAF_LEVEL {
-            let mut cells = store.cells(id);
-            for (y, row) in (0..).zip(&mut cells) {
-                let first = self.diagonal.place(corner + Point::new(0, y));
-                let from = |place: i64| Row::MAX.unbounded_shl((place - first).clamp(0, 32) as u32);
-                *row &= !from(gap.start) | from(gap.end);
-            }
-            return store.leaf(cells);
-        }
-        let mut quarters = store.quarters(id, level);
-        for (index, part) in quarters.iter_mut().enumerate() {
-            *part =
-                self.without(store, *part, level - 1, corner + quarter_corner(index, level), gap);
-        }
-        store.branch(quarters, level)
-    }
-
     /// A root with the tree and the gliders in its first plane.
     fn with_gliders(
         &self,
@@ -196,71 +162,9 @@ impl Streams {
         (tree, level): (Id, u32),
         gliders: impl Iterator<Item = Glider>,
     ) -> Root {
-        let mut planes: Planes = NO_PLANES;
-        planes[0] = tree;
-        let mut root = Root { planes, level }.padded_to(store, self.level());
-        let mut pieces = Vec::new();
-        for glider in gliders {
-            let [first, last] = [0, Glider::SIDE - 1]
-                .map(|offset| leaf_corner(glider.corner + Point::new(offset, offset)));
-            for y in (first.y..=last.y).step_by(LEAF_SIDE) {
-                pieces.extend(
-                    (first.x..=last.x).step_by(LEAF_SIDE).map(|x| (Point::new(x, y), glider)),
-                );
-            }
-        }
-        root.planes[0] =
-            with_pieces(store, root.planes[0], root.level, corner_of(root.level), &mut pieces);
+        let mut root =
+            Root { planes: padded_planes(&[tree]), level }.padded_to(store, self.level());
+        root.planes[0] = glider_edits::with(store, (root.planes[0], root.level), gliders);
         root
     }
-}
-
-/// The first cell of a root. Here and in a survey, cells are counted from the root's centre.
-pub fn corner_of(level: u32) -> Point {
-    Point::ORIGIN - quarter_corner(3, level)
-}
-
-pub fn leaf_corner(cell: Point) -> Point {
-    Point::new(cell.x & -(LEAF_SIDE as i64), cell.y & -(LEAF_SIDE as i64))
-}
-
-/// The corner of a leaf, and a glider that lies at least partly in it.
-type Piece = (Point, Glider);
-
-fn with_pieces(store: &mut Store, id: Id, level: u32, corner: Point, pieces: &mut [Piece]) -> Id {
-    if pieces.is_empty() {
-        return id;
-    }
-    if level == LEAF_LEVEL {
-        let mut cells = store.cells(id);
-        for cell in pieces.iter().flat_map(|(_, glider)| glider.cells()) {
-            if leaf_corner(cell) == corner {
-                cells[(cell.y - corner.y) as usize] |= 1 << (cell.x - corner.x);
-            }
-        }
-        return store.leaf(cells);
-    }
-    let middle = corner + quarter_corner(3, level);
-    let (north, south) = partition(pieces, |leaf| leaf.y < middle.y);
-    let [(nw, ne), (sw, se)] = [north, south].map(|half| partition(half, |leaf| leaf.x < middle.x));
-    let mut quarters = store.quarters(id, level);
-    for (index, (part, pieces)) in quarters.iter_mut().zip([nw, ne, sw, se]).enumerate() {
-        *part = with_pieces(store, *part, level - 1, corner + quarter_corner(index, level), pieces);
-    }
-    store.branch(quarters, level)
-}
-
-/// The pieces whose leaves are `first`, and the others.
-fn partition(
-    pieces: &mut [Piece],
-    is_first: impl Fn(Point) -> bool,
-) -> (&mut [Piece], &mut [Piece]) {
-    let mut count = 0;
-    for index in 0..pieces.len() {
-        if is_first(pieces[index].0) {
-            pieces.swap(count, index);
-            count += 1;
-        }
-    }
-    pieces.split_at_mut(count)
 }

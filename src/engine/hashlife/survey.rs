@@ -9,9 +9,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::glider::{Diagonal, Glider};
+use super::glider_edits::{corner_of, leaf_corner};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::store::Store;
-use super::streams::{corner_of, leaf_corner};
 use super::table::{EMPTY, Id};
 use crate::model::{Point, quarter_corner};
 
