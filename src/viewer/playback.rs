@@ -154,7 +154,10 @@ impl<L: Playable> Playback<L> {
         if !self.is_shown_at(began) {
             return None;
         }
-        self.next_glimpse = began + BETWEEN_GLIMPSES;
+        // No frame is made while a partner is catching up.
+        if self.session.is_in_step() {
+            self.next_glimpse = began + BETWEEN_GLIMPSES;
+        }
         let Update { status, world, frame, populations, revisited, messages } = &mut self.news;
         let has_changed = self.last_sent.replace(status.clone()).as_ref() != Some(status);
         (has_changed || frame.is_some()).then(|| Update {
@@ -601,6 +604,22 @@ mod tests {
         let glimpses = began.elapsed().div_duration_f64(BETWEEN_GLIMPSES) as usize;
         assert!(frames.len() <= glimpses + 2, "{frames:?} in {:?}", began.elapsed());
         assert!(frames[0] < 20_000 && frames.ends_with(&[20_000]), "{frames:?}");
+    }
+
+    #[test]
+    fn a_compared_board_is_shown_as_soon_as_its_partner_has_caught_up() {
+        let mut playback =
+            playback(Setup::new("soup", soup_board(300, 300, "wrap")), Backend::cpu());
+        playback.handle(Command::Control(Control::Compare(true))).wait();
+        frames_for(&mut playback, View::scaled(Size::new(100, 100).centred(), 1));
+        playback.handle(Command::Control(Control::Step(1 << 20))).wait();
+        playback.work().wait();
+        assert!(!playback.session.is_in_step());
+        let mut update = None;
+        while !playback.session.is_in_step() {
+            update = playback.work().wait();
+        }
+        assert!(update.is_some_and(|update| update.frame.is_some()));
     }
 
     #[test]

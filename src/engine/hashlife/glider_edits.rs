@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::glider::{Diagonal, Glider};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Row};
 use super::store::Store;
 use super::table::{EMPTY, Id};
-use crate::model::{Point, quarter_corner};
+use crate::model::{Diagonal, Glider, Point, quarter_corner};
 
 /// The first cell of a root.
 pub fn corner_of(level: u32) -> Point {
@@ -62,7 +61,7 @@ pub fn with(
     let mut pieces = Vec::new();
     for glider in gliders {
         let [first, last] = [0, Glider::SIDE - 1]
-            .map(|offset| leaf_corner(glider.corner + Point::new(offset, offset)));
+            .map(|offset| leaf_corner(glider.corner() + Point::new(offset, offset)));
         for y in (first.y..=last.y).step_by(LEAF_SIDE) {
             pieces
                 .extend((first.x..=last.x).step_by(LEAF_SIDE).map(|x| (Point::new(x, y), glider)));

@@ -5,7 +5,6 @@ mod base;
 mod bundle;
 mod count;
 mod garbage;
-mod glider;
 mod glider_edits;
 mod jump;
 mod leaf;
@@ -72,18 +71,26 @@ const LONGEST_JUMP: u64 = 1 << 59;
 /// A short jump visits nearly every square. A pattern that comes as a tree may have very many, and probably compresses.
 const FIRST_JUMP_OF_A_TREE: u64 = 1 << 10;
 
+/// The form in which the board is stepped.
+enum Form {
+    Plain,
+    Bundled,
+    /// Without its streams.
+    Lifted(Streams),
+}
+
 pub struct HashLife {
     store: Store,
     counts: Counts,
-    /// `None` if only `stepped` is up to date.
+    /// The board, in its `form`.
+    stepped: Root,
+    form: Form,
+    /// The same in its plain form, if that has been made.
     root: Option<Root>,
     layout: Layout,
     bundling: Bundling,
     vectors: Level,
-    /// The root in the form in which it is stepped, if that is another: bundled, or without its `streams`.
-    stepped: Option<Root>,
     separated: Separated,
-    streams: Option<Streams>,
     /// When it has `travelled` so far, the tree is searched for streams. `None` except under Conway's rule in separate planes.
     next_survey: Option<u64>,
     /// The grid of tiles for `live_tiles` and `cells`.
@@ -138,14 +145,14 @@ impl HashLife {
         Ok(Self {
             store,
             counts: Counts::new(None),
+            stepped: root,
+            form: Form::Plain,
             root: Some(root),
             layout: board.world.layout(),
             next_survey: (board.world.rule == Rule::CONWAY && bundling.height() == 0).then_some(0),
             bundling,
             vectors: Level::new(),
-            stepped: None,
             separated: Separated::default(),
-            streams: None,
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
@@ -162,59 +169,61 @@ impl HashLife {
 
     /// The board as it is now. It is made from its stepped form only when it is asked about.
     fn root(&mut self) -> Root {
-        let root = self.root.unwrap_or_else(|| {
-            let root = self.unbundled(self.stepped_root());
-            self.streams.as_ref().map_or(root, |streams| streams.restored(&mut self.store, root))
+        let root = self.root.unwrap_or_else(|| match &self.form {
+            Form::Lifted(streams) => streams.restored(&mut self.store, self.stepped),
+            Form::Plain | Form::Bundled => self.unbundled(self.stepped),
         });
         *self.root.insert(root)
     }
 
-    /// The root in the form in which it is stepped.
-    fn stepped_root(&self) -> Root {
-        self.stepped.or(self.root).expect("a root is dropped only for its stepped form")
+    fn set_plain(&mut self, root: Root) {
+        (self.stepped, self.form, self.root) = (root, Form::Plain, Some(root));
     }
 
-    /// Leaves only the plain form of the board.
-    fn drop_stepped(&mut self) {
-        self.root();
-        (self.stepped, self.streams) = (None, None);
+    fn is_lifted(&self) -> bool {
+        matches!(self.form, Form::Lifted(_))
     }
 
     fn unbundled(&mut self, stepped: Root) -> Root {
-        match self.bundling.height() {
-            0 => stepped,
-            _ => self.bundling.unbundled(&mut self.store, stepped, &mut self.separated),
+        match self.form {
+            Form::Bundled => self.bundling.unbundled(&mut self.store, stepped, &mut self.separated),
+            Form::Plain | Form::Lifted(_) => stepped,
         }
     }
 
-    /// Puts the root in the form for the next jump of a `run` of so many generations, and returns that jump's length.
+    /// Puts the board in the form for the next jump of a `run` of so many generations, and returns that jump's length.
     fn prepare(&mut self, run: u64) -> Result<u64> {
-        if self.bundling.height() > 0 && self.stepped.is_none() {
-            let root = self.root();
-            let bundled = self.bundling.bundled(&mut self.store, root, self.budget);
-            self.stepped = Some(bundled.ok_or_else(|| self.out_of_room())?);
-        }
-        if self.streams.is_none() && self.next_survey.is_some_and(|due| due <= self.travelled) {
-            let root = self.root();
-            (self.streams, self.stepped) = Streams::lifted(&mut self.store, root, run).unzip();
-            self.next_survey = Some(self.travelled.saturating_mul(4).max(FIRST_JUMP_OF_A_TREE));
-        }
-        let longest =
-            self.streams.as_ref().map_or(LONGEST_JUMP, Streams::longest_jump).min(self.longest);
-        let jump = if run <= longest { run } else { longest - self.travelled % longest };
-        if let (Some(streams), Some(rest)) = (&mut self.streams, self.stepped) {
-            match streams.readied(&mut self.store, rest, jump, run) {
-                Some(rest) => self.stepped = Some(rest),
-                None => self.drop_stepped(),
+        match self.form {
+            Form::Plain if self.bundling.height() > 0 => {
+                let bundled = self.bundling.bundled(&mut self.store, self.stepped, self.budget);
+                self.stepped = bundled.ok_or_else(|| self.out_of_room())?;
+                self.form = Form::Bundled;
             }
+            Form::Plain if self.next_survey.is_some_and(|due| due <= self.travelled) => {
+                if let Some((streams, rest)) = Streams::lifted(&mut self.store, self.stepped, run) {
+                    (self.stepped, self.form) = (rest, Form::Lifted(streams));
+                }
+                self.next_survey = Some(self.travelled.saturating_mul(4).max(FIRST_JUMP_OF_A_TREE));
+            }
+            _ => {}
+        }
+        let travelled = self.travelled;
+        let within =
+            |longest: u64| if run <= longest { run } else { longest - travelled % longest };
+        let Form::Lifted(streams) = &mut self.form else { return Ok(within(self.longest)) };
+        let jump = within(self.longest.min(streams.longest_jump()));
+        if let Some(rest) = streams.readied(&mut self.store, self.stepped, jump, run) {
+            self.stepped = rest;
+        } else {
+            let root = self.root();
+            self.set_plain(root);
         }
         Ok(jump)
     }
 
     /// The root after `generations`, in the form in which it is stepped. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
-        let bundling = &self.bundling;
-        let root = self.stepped_root();
+        let (bundling, root) = (&self.bundling, self.stepped);
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
         let long_enough = generations.next_power_of_two().ilog2() + 3 + bundling.height();
         let level = (root.level + 2).max(long_enough);
@@ -272,7 +281,8 @@ impl HashLife {
     /// if even without them it would take more than `at_most`.
     fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
         let census = self.root.and_then(|root| self.counts.known_census(root));
-        let roots_in_use = self.root.iter_mut().chain(&mut self.under_way).chain(&mut self.stepped);
+        let roots_in_use =
+            self.root.iter_mut().chain(&mut self.under_way).chain([&mut self.stepped]);
         let mut roots: Vec<(&mut Id, u32)> = roots_in_use
             .flat_map(|Root { planes, level }| planes.iter_mut().map(|id| (id, *level)))
             .collect();
@@ -308,7 +318,7 @@ impl Engine for HashLife {
         let generations = self.prepare(goal - self.generation)?;
         if let Some(result) = self.jump(generations) {
             let is_large = self.store.bytes() > LARGE_STORE;
-            if self.stepped.is_some() && !is_large && result.level < Quadtree::HIGHEST_LEVEL {
+            if !is_large && result.level < Quadtree::HIGHEST_LEVEL {
                 self.root = None;
             } else {
                 let root = self.unbundled(result);
@@ -320,11 +330,12 @@ impl Engine for HashLife {
                 if self.is_counting {
                     return Ok(());
                 }
-                self.root = self.streams.is_none().then_some(root);
+                self.root = (!self.is_lifted()).then_some(root);
             }
-            self.under_way = None;
-            self.stepped = self.stepped.and(Some(result));
-            self.streams.iter_mut().for_each(|streams| streams.fly(generations));
+            (self.stepped, self.under_way) = (result, None);
+            if let Form::Lifted(streams) = &mut self.form {
+                streams.fly(generations);
+            }
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();
@@ -335,11 +346,11 @@ impl Engine for HashLife {
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
-        if self.streams.is_some() {
+        if self.is_lifted() {
             self.next_survey = Some(self.travelled);
         }
-        self.drop_stepped();
-        self.root = Some(self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips));
+        let flipped = self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips);
+        self.set_plain(flipped);
         Ok(())
     }
 
@@ -376,8 +387,8 @@ impl Engine for HashLife {
     }
 
     fn is_surely_over(&mut self, bytes: f64) -> bool {
-        let root = self.stepped_root();
-        let level = TILE_SIDE.ilog2() + self.stepped.map_or(0, |_| self.bundling.height());
+        let height = if let Form::Bundled = self.form { self.bundling.height() } else { 0 };
+        let (root, level) = (self.stepped, TILE_SIDE.ilog2() + height);
         let tiles = (bytes / Tile::bytes(self.layout) as f64) as u64;
         tiles <= MOST_TILES_VISITED && root.has_more_squares(&self.store, level, tiles)
     }

@@ -16,13 +16,12 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::glider::{Diagonal, Glider};
 use super::root::{NO_PLANES, Root};
 use super::store::Store;
 use super::survey::{FEWEST_GLIDERS, Lanes, MOST_GLIDERS, Survey};
 use super::table::{EMPTY, Id};
 use super::{count, glider_edits};
-use crate::model::{Point, Quadtree, padded_planes};
+use crate::model::{Diagonal, Glider, Point, Quadtree, padded_planes};
 
 /// A gap is at least this many times as long as the generations between surveys, which are at least `SHORTEST_FLIGHT`.
 const FLIGHTS_IN_A_GAP: i64 = 128;

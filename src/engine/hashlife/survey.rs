@@ -8,12 +8,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::glider::{Diagonal, Glider};
 use super::glider_edits::{corner_of, leaf_corner};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::store::Store;
 use super::table::{EMPTY, Id};
-use crate::model::{Point, quarter_corner};
+use crate::model::{Diagonal, Glider, Point, quarter_corner};
 
 /// A glider is known by the square that reaches this far from one of its cells, which must hold nothing else.
 const REACH: i64 = 5;
@@ -157,22 +156,15 @@ impl Surveyor<'_> {
             return self.is_promising().then_some(());
         }
         self.repeats += usize::from(level == REPEAT_LEVEL && !self.seen.insert(id));
-        // The quarters in the order of their places, or the reverse, so that the nearest to the middle is first.
-        let mut order =
-            if self.diagonal == Diagonal::BOTH[0] { [0, 1, 2, 3] } else { [2, 0, 3, 1] };
-        if span.end <= self.middle {
-            order.reverse();
-        } else if span.start <= self.middle {
-            let distance = |index: &usize| {
-                let span =
-                    self.diagonal.span_of_square(corner + quarter_corner(*index, level), level - 1);
-                (span.start.midpoint(span.end) - self.middle).abs()
-            };
-            order.sort_by_key(distance);
-        }
         let quarters = self.store.quarters(id, level);
-        for index in order.into_iter().filter(|&index| quarters[index] != EMPTY) {
-            self.visit(quarters[index], level - 1, corner + quarter_corner(index, level))?;
+        let corner_at = |index: usize| corner + quarter_corner(index, level);
+        let mut nearest_first = [0, 1, 2, 3];
+        nearest_first.sort_by_key(|&index| {
+            let middle = corner_at(index) + quarter_corner(3, level - 1);
+            (self.diagonal.place(middle) - self.middle).abs()
+        });
+        for index in nearest_first.into_iter().filter(|&index| quarters[index] != EMPTY) {
+            self.visit(quarters[index], level - 1, corner_at(index))?;
         }
         Some(())
     }
@@ -264,7 +256,7 @@ mod tests {
                 for offset in
                     Size::new(23, 23).centred().points().filter(|&offset| offset != Point::ORIGIN)
                 {
-                    let b = b.shifted(a.corner + offset);
+                    let b = b.shifted(a.corner() + offset - b.corner());
                     let cells = [a, b].into_iter().flat_map(Glider::cells);
                     let pattern = Pattern::from_iter(
                         cells.map(|cell| (cell + Quadtree::CENTRE, Colour::RED)),

@@ -2,12 +2,11 @@
 
 use proptest::prelude::*;
 
-use super::glider::Diagonal;
 use super::*;
 use crate::EngineKind;
 use crate::engine::Backend;
 use crate::engine::cpu::Vectors;
-use crate::model::{Colour, Size};
+use crate::model::{Colour, Diagonal, Size, scrambled};
 use crate::testing::*;
 
 fn infinite(rule: Rule, pattern: Pattern) -> Board {
@@ -245,7 +244,7 @@ const STREAM: i64 = 700 * 80;
 fn irregular(seed: u64) -> impl FnMut() -> i64 {
     let mut state = seed;
     move || {
-        state = leaf::mix(state, 1);
+        state = scrambled(state);
         50 + (state % 61) as i64
     }
 }
@@ -261,7 +260,7 @@ proptest! {
     ) {
         let mut cells = two_streams(diagonal, lanes_apart, irregular(seed));
         let soup_at = |time: i64| {
-            let corner = diagonal.gliders().next().unwrap().after(time).corner - Point::new(10, 10);
+            let corner = diagonal.gliders().next().unwrap().after(time).origin - Point::new(10, 10);
             soup(Rect::new(corner, Size::new(lanes_apart as u64 + 20, 20)), seed).painted(Colour::YELLOW)
         };
         cells.superpose(&soup_at(-STREAM / 2));
@@ -274,7 +273,7 @@ proptest! {
                 engine.advance(board.generation).wait().unwrap();
             }
             prop_assert!(round != 2 || engine.collect_garbage(0, usize::MAX));
-            prop_assert!(engine.streams.is_some() || round == 4);
+            prop_assert!(engine.is_lifted() || round == 4);
             prop_assert_eq!(&pattern(&mut engine), &board.pattern);
             prop_assert_eq!(engine.census().wait().unwrap(), board.pattern.census());
             if round == 3 {
@@ -310,7 +309,7 @@ fn streams_are_put_back_as_their_gap_moves_or_closes() {
                     engine.advance(goal).wait().unwrap();
                 }
             }
-            assert_eq!(lifting.streams.is_some(), stays_lifted || goal == 1);
+            assert_eq!(lifting.is_lifted(), stays_lifted || goal == 1);
             assert_eq!(pattern(&mut lifting), pattern(&mut plain));
         }
     }
@@ -323,7 +322,7 @@ fn streams_are_lifted_only_where_that_is_right_and_worth_it() {
         let mut engine =
             HashLife::new(&infinite(rule.parse().unwrap(), cells), USUAL_BUDGET).unwrap();
         engine.advance(run).wait().unwrap();
-        engine.streams.is_some()
+        engine.is_lifted()
     };
     let streams = |lanes_apart| two_streams(diagonal, lanes_apart, irregular(1));
     let mut two_colours = streams(60);

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::glider::{Glider, Gliders};
+use super::gliders::Gliders;
 use crate::host::yield_now;
-use crate::model::{Point, Rect, Space};
+use crate::model::{Colour, Glider, Point, Rect, Space};
 use crate::study::census::{Cell, LocalRule, in_reading_order};
 
 /// Gliders are given as they are this many generations before they first touch, so that they can be told apart.
@@ -68,12 +68,12 @@ pub async fn arrivals(rule: &LocalRule, first: &Gliders, times: Range<i64>) -> V
         history.push(Arrangements::of(rule, cells.iter().copied()));
         cells = rule.step(Space::INFINITE, 0, &cells);
     }
-    let shapes = Glider::all().map(|glider| Arrangements::of(rule, glider.cells()));
+    let shapes = Glider::all().map(|glider| Arrangements::of(rule, Gliders::lone(glider).cells()));
     let then = |time: i64| &history[(time - earliest) as usize];
     let touches =
         |glider: Glider, time: i64| then(time).touch(rule, &shapes[glider.shape()], glider.origin);
     let touches_one = |glider: Glider, time: i64| {
-        let touches = |other: &Glider| {
+        let touches = |(other, _): &(Glider, Colour)| {
             shapes[other.shape()].touch(rule, &shapes[glider.shape()], glider.origin - other.origin)
         };
         first.after(time).0.iter().any(touches)
@@ -84,7 +84,7 @@ pub async fn arrivals(rule: &LocalRule, first: &Gliders, times: Range<i64>) -> V
     for time in start..times.end {
         yield_now().await;
         for origin in then(time).area.grown(4).points() {
-            for glider in Glider::all().map(|glider| glider.at(origin)) {
+            for glider in Glider::all().map(|glider| glider.shifted(origin)) {
                 let is_first_touch = touches(glider, time)
                     && (earliest..time)
                         .rev()
@@ -92,7 +92,7 @@ pub async fn arrivals(rule: &LocalRule, first: &Gliders, times: Range<i64>) -> V
                 // If the new glider touches one of the others before they touch, those two are the first gliders.
                 if is_first_touch && (time >= 0 || !touches_one(glider, time)) {
                     let mut all = first.clone();
-                    all.0.push(glider.after(-time));
+                    all.0.push((glider.after(-time), Colour::WHITE));
                     let first_touch = if first.0.len() > 1 { time.min(0) } else { time };
                     found.push(all.after(first_touch - LEAD));
                 }

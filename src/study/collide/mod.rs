@@ -4,7 +4,7 @@
 //! majority law the colours do not change which cells are alive, so a target's shape is sought before any colouring is.
 
 mod arrivals;
-mod glider;
+mod gliders;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -16,15 +16,15 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use self::arrivals::{LEAD, arrivals};
-use self::glider::Glider;
-pub use self::glider::Gliders;
+pub use self::gliders::Gliders;
+use self::gliders::check_gliders_fly;
 use self::target::Target;
 use crate::engine::Backend;
 use crate::engine::cpu::Vectors;
 use crate::fault::{Fault, Result};
 use crate::format::{apgcode, world_suffix};
 use crate::host::{self, yield_now};
-use crate::model::{Board, Colour, ColourLaw, Pattern, Space, World};
+use crate::model::{Board, Colour, ColourLaw, Glider, Pattern, Space, World};
 use crate::study::census::{Cell, Ending, LocalRule, Outcome, lifespan, summary};
 use crate::study::search::{SoupRun, SoupRuns};
 use crate::words;
@@ -82,7 +82,7 @@ impl Query {
         }
         let plain = Runs::new(World { law: ColourLaw::Superposition, ..world });
         let rule = LocalRule::of(plain.world);
-        Glider::check_flies(&rule)?;
+        check_gliders_fly(&rule)?;
         let [mut shape, mut coloured] = [None, None];
         if let Some(cells) = &self.makes {
             shape = Some(Target::of(cells, plain.world).await?);
@@ -116,7 +116,7 @@ impl Query {
         runs: &Runs,
         report: Report<'_>,
     ) -> Result<Vec<Gliders>> {
-        let lone = Gliders(vec![Glider::all()[0]]);
+        let lone = Gliders::lone(Glider::all()[0]);
         let pairs = distinct(rule, arrivals(rule, &lone, 0..4).await).await;
         if self.gliders == 2 {
             return Ok(pairs);
@@ -318,7 +318,7 @@ impl Recipe {
 impl Product {
     fn of(outcome: &Outcome, gliders: &Gliders, world: World) -> Self {
         let coloured = gliders.0.iter().filter(|_| world.layout().is_coupled());
-        let mut colours: Vec<u8> = coloured.map(|glider| glider.colour.state()).collect();
+        let mut colours: Vec<u8> = coloured.map(|(_, colour)| colour.state()).collect();
         colours.sort_unstable();
         Self {
             objects: outcome.counts(),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Point, Rect, Size};
+use super::{Point, Rect, Size};
 
 /// The cells of a glider that flies to the south-east, in each phase. After the last, it is in the first again, a cell
 /// further on.
@@ -12,6 +12,8 @@ const PHASES: [[(i64, i64); 5]; 4] = [
     [(2, 1), (0, 2), (2, 2), (1, 3), (2, 3)],
     [(1, 1), (2, 2), (3, 2), (1, 3), (2, 3)],
 ];
+
+const VELOCITIES: [(i8, i8); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 
 /// A cell's *place* is how far along the diagonal it lies, eastwards, and its *lane* how far across. A step to the next cell
 /// in a row changes each by one.
@@ -41,69 +43,83 @@ impl Diagonal {
 
     /// A glider at the origin in each phase, flying each way.
     pub fn gliders(self) -> impl Iterator<Item = Glider> {
-        let glider = move |east: i8, phase: u8| Glider {
-            corner: Point::ORIGIN,
-            east,
-            diagonal: self,
-            phase,
-        };
-        [1, -1].into_iter().flat_map(move |east| (0..4).map(move |phase| glider(east, phase)))
+        Glider::all().into_iter().filter(move |glider| glider.diagonal() == self)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Glider {
-    /// The first cell of the square that holds all four phases.
-    pub corner: Point,
-    /// 1 if it flies eastwards, and otherwise -1.
-    east: i8,
-    diagonal: Diagonal,
+    /// The rear corner of the square that holds all four phases.
+    pub origin: Point,
+    /// What four generations add to its origin.
+    velocity: (i8, i8),
     phase: u8,
 }
 
 impl Glider {
+    /// The side of that square.
     pub const SIDE: i64 = 4;
 
-    /// What four generations add to its corner.
-    fn velocity(self) -> Point {
-        Point::new(self.east.into(), (self.east * self.diagonal.slope).into())
+    /// The sixteen gliders at the origin.
+    pub fn all() -> [Self; 16] {
+        std::array::from_fn(|nth| Self {
+            origin: Point::ORIGIN,
+            velocity: VELOCITIES[nth / 4],
+            phase: nth as u8 % 4,
+        })
+    }
+
+    /// The index in [`Self::all`] of the glider with the same velocity and phase.
+    pub fn shape(self) -> usize {
+        4 * (self.heading() + 2 * usize::from(self.velocity.1 < 0)) + usize::from(self.phase)
     }
 
     /// 0 if it flies eastwards, and otherwise 1.
     pub fn heading(self) -> usize {
-        usize::from(self.east < 0)
+        usize::from(self.velocity.0 < 0)
+    }
+
+    fn diagonal(self) -> Diagonal {
+        Diagonal { slope: self.velocity.0 * self.velocity.1 }
     }
 
     pub fn place(self) -> i64 {
-        self.diagonal.place(self.corner)
+        self.diagonal().place(self.origin)
     }
 
     pub fn lane(self) -> i64 {
-        2 * self.corner.x - self.place()
+        2 * self.origin.x - self.place()
     }
 
     /// How far it has come, in generations. Gliders that have one heading keep their order by this.
     pub fn progress(self) -> i64 {
-        2 * i64::from(self.east) * self.place() + i64::from(self.phase)
+        2 * i64::from(self.velocity.0) * self.place() + i64::from(self.phase)
     }
 
     /// `generations` may be negative.
     pub fn after(self, generations: i64) -> Self {
-        let (time, Point { x, y }) = (i64::from(self.phase) + generations, self.velocity());
-        let corner = self.corner + Point::new(x * time.div_euclid(4), y * time.div_euclid(4));
-        Self { corner, phase: time.rem_euclid(4) as u8, ..self }
+        let time = i64::from(self.phase) + generations;
+        let travel = time.div_euclid(4);
+        Self { origin: self.ahead((travel, travel)), phase: time.rem_euclid(4) as u8, ..self }
     }
 
     pub fn shifted(self, by: Point) -> Self {
-        Self { corner: self.corner + by, ..self }
+        Self { origin: self.origin + by, ..self }
     }
 
     pub fn cells(self) -> [Point; 5] {
-        let velocity = self.velocity();
-        let turned =
-            |offset: i64, speed: i64| if speed > 0 { offset } else { Self::SIDE - 1 - offset };
-        PHASES[usize::from(self.phase)]
-            .map(|(x, y)| self.corner + Point::new(turned(x, velocity.x), turned(y, velocity.y)))
+        PHASES[usize::from(self.phase)].map(|cell| self.ahead(cell))
+    }
+
+    /// The north-west corner of its square.
+    pub fn corner(self) -> Point {
+        let front = self.ahead((Self::SIDE - 1, Self::SIDE - 1));
+        Point::new(front.x.min(self.origin.x), front.y.min(self.origin.y))
+    }
+
+    /// The cell that is so many columns and rows from the origin, in the direction of flight.
+    fn ahead(self, (x, y): (i64, i64)) -> Point {
+        self.origin + Point::new(x * i64::from(self.velocity.0), y * i64::from(self.velocity.1))
     }
 }
 
@@ -118,7 +134,8 @@ mod tests {
     fn gliders_fly_as_on_the_reference_engine() {
         let pattern =
             |glider: Glider| Pattern::from_iter(glider.cells().map(|cell| (cell, Colour::WHITE)));
-        for glider in Diagonal::BOTH.into_iter().flat_map(Diagonal::gliders) {
+        for (shape, glider) in Glider::all().into_iter().enumerate() {
+            assert_eq!(glider.shape(), shape);
             let board = Board::new(World::default(), pattern(glider)).unwrap();
             for generations in 0..9 {
                 let later = glider.after(generations);
@@ -131,6 +148,8 @@ mod tests {
                     (glider.lane(), glider.progress() + generations)
                 );
                 assert_eq!(later.after(-generations), glider);
+                let square = Rect::new(later.corner(), Size::new(4, 4));
+                assert!(later.cells().into_iter().all(|cell| square.contains(cell)));
             }
         }
     }
