@@ -197,19 +197,21 @@ impl<V: Bits> Neighbours<V> {
     }
 }
 
+/// The sums of the ones and of the twos of three whole columns. Such a count includes the cell itself, and so needs no sum
+/// of a column without its middle.
+#[inline(always)]
+fn all_nine<V: Bits>(left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> [Sum2<V>; 2] {
+    let middle = here.leftwards;
+    [add3(left.ones, middle.ones, right.ones), add3(left.twos, middle.twos, right.twos)]
+}
+
 /// A rule as gates. The two main rules have circuits of their own.
 pub trait Circuit: Copy {
     /// 8 or 4, or on hexagons 6.
     const NEIGHBOURS: u32;
 
-    /// Which cells are alive in the next generation.
-    fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V;
-
-    /// The same, from the sums of the three columns.
-    #[inline(always)]
-    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
-        self.lives(here.cells, Neighbours::new(left, here, right))
-    }
+    /// Which cells are alive in the next generation, from the sums of the three columns.
+    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V;
 
     /// The cells at which more than half of the `alive` neighbours are in a plane. Valid only at a birth.
     #[inline(always)]
@@ -268,7 +270,7 @@ pub fn next_cells<V: Bits, const N: usize>(
 pub enum Gates {
     Conway(Conway),
     Orthogonal(Orthogonal),
-    Moore(Polynomial<8>, Counted),
+    Moore(Polynomial<9>, Counted),
     VonNeumann(Polynomial<4>),
 }
 
@@ -331,27 +333,21 @@ pub struct Conway;
 impl Circuit for Conway {
     const NEIGHBOURS: u32 = 8;
 
-    /// A cell has two or three neighbours if exactly one of the four `twos` is set.
-    #[inline(always)]
-    fn lives<V: Bits>(self, cells: V, Neighbours { ones, twos: [a, b, c, d] }: Neighbours<V>) -> V {
-        let three = add3(b, c, d);
-        (three.ones ^ a) & !three.twos & (ones | cells)
-    }
-
-    /// Where any gate of three inputs is one instruction, it is quicker to count all nine cells, which needs no sum of a
-    /// column without its middle. The last three gates say whether that count is 3, or 4 with a live middle. They were
-    /// found by trying all such gates.
+    /// Where any gate of three inputs is one instruction, three of them say whether the nine cells have 3 alive, or 4 with
+    /// a live middle. They were found by trying all such gates.
     #[inline(always)]
     fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
-        let low = add3(left.ones, here.leftwards.ones, right.ones);
-        let high = add3(left.twos, here.leftwards.twos, right.twos);
+        let [low, high] = all_nine(left, here, right);
         if let Some(a) = V::ternary::<0b0011_1010>([low.ones, high.twos, here.cells])
             && let Some(b) = V::ternary::<0b1011_1100>([low.twos, high.ones, high.twos])
             && let Some(lives) = V::ternary::<0b1000_0100>([low.ones, a, b])
         {
             return lives;
         }
-        self.lives(here.cells, Neighbours::new(left, here, right))
+        // A cell has two or three neighbours if exactly one of the four `twos` is set.
+        let Neighbours { ones, twos: [a, b, c, d] } = Neighbours::new(left, here, right);
+        let three = add3(b, c, d);
+        (three.ones ^ a) & !three.twos & (ones | here.cells)
     }
 
     #[inline(always)]
@@ -368,8 +364,9 @@ impl Circuit for Orthogonal {
     const NEIGHBOURS: u32 = 4;
 
     #[inline(always)]
-    fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
-        count.ones & !(count.twos[0] | count.twos[1] | cells)
+    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
+        let count = Neighbours::new(left, here, right);
+        count.ones & !(count.twos[0] | count.twos[1] | here.cells)
     }
 
     #[inline(always)]
@@ -383,14 +380,20 @@ impl Circuit for Orthogonal {
 /// The rule is a polynomial, under XOR and AND, in the digits of the count. Each coefficient is one
 /// of just four words: none, all, the live cells or the empty ones. So the rule says only which of
 /// those to load, and a load takes nothing from the gates.
+///
+/// `COUNTED` is the number of neighbours, or 9 to count all eight and the cell itself.
 #[derive(Clone, Copy)]
-pub struct Polynomial<const NEIGHBOURS: u32> {
+pub struct Polynomial<const COUNTED: u32> {
     /// Index n is the term that multiplies the digits set in n. Bit 0 is for an empty cell, and bit 1 for a live one.
     coefficients: [u8; 9],
 }
 
-impl<const NEIGHBOURS: u32> Polynomial<NEIGHBOURS> {
-    pub const fn new(birth: u16, survival: u16) -> Self {
+impl<const COUNTED: u32> Polynomial<COUNTED> {
+    pub const fn new(birth: u16, mut survival: u16) -> Self {
+        if COUNTED == 9 {
+            // A live cell's count is never 0, so its fate there is chosen to make a term for a count of 9 needless.
+            survival = survival << 1 | (survival ^ survival >> 7 ^ survival >> 8) & 1;
+        }
         // A product's coefficient is the XOR of the fates at all counts with only its digits.
         let mut coefficients = [0; 9];
         let mut pair = 0;
@@ -419,19 +422,26 @@ impl<const NEIGHBOURS: u32> Polynomial<NEIGHBOURS> {
     }
 }
 
-impl<const NEIGHBOURS: u32> Circuit for Polynomial<NEIGHBOURS> {
-    const NEIGHBOURS: u32 = NEIGHBOURS;
+impl<const COUNTED: u32> Circuit for Polynomial<COUNTED> {
+    const NEIGHBOURS: u32 = if COUNTED == 9 { 8 } else { COUNTED };
 
     #[inline(always)]
-    fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
+    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
+        let cells = here.cells;
         let words = [cells & !cells, !cells, cells, cells | !cells];
-        let [ones, twos, fours, eights] = count.total();
+        let [ones, twos, fours, eights] = if COUNTED == 9 {
+            let [low, high] = all_nine(left, here, right);
+            let twos = add2(low.twos, high.ones);
+            [low.ones, twos.ones, high.twos ^ twos.twos, high.twos & twos.twos]
+        } else {
+            Neighbours::new(left, here, right).total()
+        };
         let under_four = self.low_terms(&words, [ones, twos], 0);
-        if NEIGHBOURS == 4 {
+        if COUNTED == 4 {
             return under_four ^ fours & self.word(&words, 4);
         }
         let under_eight = under_four ^ fours & self.low_terms(&words, [ones, twos], 4);
-        if NEIGHBOURS == 6 || self.coefficients[8] == 0 {
+        if COUNTED == 6 || self.coefficients[8] == 0 {
             under_eight
         } else {
             under_eight ^ eights & self.word(&words, 8)
@@ -447,8 +457,8 @@ impl<const BIRTH: u16, const SURVIVAL: u16> Circuit for Compiled<BIRTH, SURVIVAL
     const NEIGHBOURS: u32 = 8;
 
     #[inline(always)]
-    fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
-        const { Polynomial::<8>::new(BIRTH, SURVIVAL) }.lives(cells, count)
+    fn next<V: Bits>(self, left: Sum2<V>, here: Column<V>, right: Sum2<V>) -> V {
+        const { Polynomial::<8>::new(BIRTH, SURVIVAL) }.next(left, here, right)
     }
 }
 

@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 use super::circuit::{Gates, Polynomial, unrolled};
 use super::lookup;
 use crate::model::logic::{
-    Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Response, Signal, Source, Sums, Tuned,
-    features,
+    COUNTING_FEATURES, Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Response, Signal,
+    Source, Sums, Tuned, features,
 };
 use crate::model::{BIT_PLANES, BitPlanes, each_bit_plane};
 
@@ -86,34 +86,58 @@ pub trait Buffers<S: Simd> {
     fn vectors(&self) -> usize;
 
     /// Gives `loader` one batch of a plane's vectors, in order.
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, loader: Loader<'_>);
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, loader: impl Loader<S>);
 
     /// Stores the next generation of a batch.
     fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]);
 }
 
-/// Puts one plane's cells into the registers, one vector after another.
-pub struct Loader<'a> {
-    registers: &'a mut Registers,
-    first_cell: usize,
-    /// A bit for each place of the 3×3, and each feature, that is to be stored.
-    places: u16,
-    features: u16,
+/// Fills some registers from one plane, one vector after another.
+pub trait Loader<S: Simd> {
+    /// Takes a vector of cells and those around them, in reading order.
+    fn take(&mut self, nine: [S::u32s; 9]);
+}
+
+/// The registers of a plane's nine places, or of the features.
+struct Filling<'a, const N: usize> {
+    registers: &'a mut [Register; N],
+    /// A bit for each that is used.
+    used: u16,
     word: usize,
 }
 
-impl Loader<'_> {
-    /// Takes a vector of cells and those around them, in reading order.
+impl<'a, const N: usize> Filling<'a, N> {
     #[inline(always)]
-    pub fn take<S: Simd>(&mut self, nine: [S::u32s; 9]) {
-        if self.places != 0 {
-            keep::<S, 9>(nine, self.places, &mut self.registers[self.first_cell..], self.word);
-        }
-        if self.features != 0 {
-            let registers = &mut self.registers[FIRST_FEATURE..];
-            keep::<S, FEATURES>(features(nine), self.features, registers, self.word);
-        }
+    fn new(registers: &'a mut [Register], used: u16) -> Self {
+        Self { registers: &mut registers.as_chunks_mut().0[0], used, word: 0 }
+    }
+
+    /// The first `always` signals are stored even if they are not used, which is quicker than asking.
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, signals: [S::u32s; N], always: usize) {
+        const { assert!(N <= 11) };
+        // This check lets the compiler drop those below.
+        assert!(self.word <= BATCH - S::u32s::LEN);
+        unrolled!(index in 0 1 2 3 4 5 6 7 8 9 10 => {
+            if let Some(signal) = signals.get(index) && (index < always || self.used >> index & 1 == 1) {
+                signal.store_slice(&mut self.registers[index].0[self.word..][..S::u32s::LEN]);
+            }
+        });
         self.word += S::u32s::LEN;
+    }
+}
+
+impl<S: Simd> Loader<S> for Filling<'_, 9> {
+    #[inline(always)]
+    fn take(&mut self, nine: [S::u32s; 9]) {
+        self.store::<S>(nine, 0);
+    }
+}
+
+impl<S: Simd> Loader<S> for Filling<'_, FEATURES> {
+    #[inline(always)]
+    fn take(&mut self, nine: [S::u32s; 9]) {
+        self.store::<S>(features(nine), COUNTING_FEATURES);
     }
 }
 
@@ -234,12 +258,15 @@ impl Program {
         let mut first = 0;
         while first < buffers.vectors() {
             let batch = first..buffers.vectors().min(first + BATCH / lanes);
+            if self.features != 0 {
+                let loader =
+                    Filling::<FEATURES>::new(&mut registers[FIRST_FEATURE..], self.features);
+                buffers.fetch(simd, 0, batch.clone(), loader);
+            }
             for (plane, &places) in self.places[..self.outputs.len()].iter().enumerate() {
-                let features = if plane == 0 { self.features } else { 0 };
-                if places | features != 0 {
-                    let first_cell = FIRST_CELL + 9 * plane;
+                if places != 0 {
                     let loader =
-                        Loader { registers: &mut registers, first_cell, places, features, word: 0 };
+                        Filling::<9>::new(&mut registers[FIRST_CELL + 9 * plane..], places);
                     buffers.fetch(simd, plane, batch.clone(), loader);
                 }
             }
@@ -299,23 +326,6 @@ impl Program {
             }
         });
     }
-}
-
-/// Stores the `wanted` signals alone, since storing is most of the cost of a fetch.
-#[inline(always)]
-fn keep<S: Simd, const N: usize>(
-    signals: [S::u32s; N],
-    wanted: u16,
-    registers: &mut [Register],
-    at: usize,
-) {
-    const { assert!(N <= 11) };
-    // These checks let the compiler drop those below.
-    let registers = &mut registers[..N];
-    assert!(at <= BATCH - S::u32s::LEN);
-    unrolled!(index in 0 1 2 3 4 5 6 7 8 9 10 => if let Some(signal) = signals.get(index) && wanted >> index & 1 == 1 {
-        signal.store_slice(&mut registers[index].0[at..][..S::u32s::LEN]);
-    });
 }
 
 impl Instruction {

@@ -58,7 +58,7 @@ impl<S: Simd> Buffers<S> for Interleaved<'_> {
     }
 
     #[inline(always)]
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: Loader<'_>) {
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: impl Loader<S>) {
         let words = &self.from[plane].0;
         for row in self.rows_of(batch, S::u32s::LEN) {
             let margins = three(simd, &words[MARGINS], row);
@@ -67,11 +67,11 @@ impl<S: Simd> Buffers<S> for Interleaved<'_> {
             let mut own = first;
             for &word in &ORDER[1..] {
                 let east = three(simd, &words[word], row);
-                loader.take::<S>(nine::<S>(west, own, east));
+                loader.take(nine::<S>(west, own, east));
                 (west, own) = (own, east);
             }
-            loader.take::<S>(nine::<S>(west, own, down::<S>(first, margins)));
-            loader.take::<S>(nine::<S>(up::<S>(margins, own), margins, down::<S>(margins, first)));
+            loader.take(nine::<S>(west, own, down::<S>(first, margins)));
+            loader.take(nine::<S>(up::<S>(margins, own), margins, down::<S>(margins, first)));
         }
     }
 
@@ -95,11 +95,11 @@ impl<S: Simd> Buffers<S> for Tape<'_> {
     }
 
     #[inline(always)]
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: Loader<'_>) {
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: impl Loader<S>) {
         for index in batch {
             let row = self.rows.start + index * S::u32s::LEN;
             let [a, b, c] = three(simd, self.from[plane].0.as_flattened(), row);
-            loader.take::<S>([a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]);
+            loader.take([a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]);
         }
     }
 

@@ -336,7 +336,7 @@ impl<S: Simd> Buffers<S> for Rows<'_> {
     }
 
     #[inline(always)]
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: Loader<'_>) {
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: impl Loader<S>) {
         let plane = &self.from[plane];
         for y in self.first + batch.start..self.first + batch.end {
             let (outer, inner) = (abreast(simd, plane, y - 1), abreast(simd, plane, y + 1));
@@ -346,7 +346,7 @@ impl<S: Simd> Buffers<S> for Rows<'_> {
                 nine[x] = by_half(simd, outer[x], inner[x]);
                 nine[6 + x] = by_half(simd, inner[x], outer[x]);
             }
-            loader.take::<S>(nine);
+            loader.take(nine);
         }
     }
 

@@ -5,17 +5,22 @@ use super::Signal;
 
 pub const FEATURES: usize = 11;
 
-/// The first four are the centre and three digits of the count, which is all that most rules need.
+/// The first features are the centre, three digits of the count of neighbours, and two of the count of edges. They share
+/// their gates, and nearly every rule needs them.
+pub const COUNTING_FEATURES: usize = 6;
+
 #[inline(always)]
 pub fn features<V: Signal>([nw, n, ne, w, centre, e, sw, s, se]: [V; 9]) -> [V; FEATURES] {
-    let [edges, corners] = [count([n, s, w, e]), count([nw, se, ne, sw])];
-    let carry = edges[0] & corners[0];
-    let twos = edges[1] ^ corners[1];
+    let [three_edges, three_corners] = [add([n, s, w]), add([nw, se, ne])];
+    let carry = three_edges[0] & e;
+    let edges = [three_edges[0] ^ e, three_edges[1] ^ carry, three_edges[1] & carry];
+    let ones = add([edges[0], three_corners[0], sw]);
+    let twos = add([edges[1], three_corners[1], ones[1]]);
     [
         centre,
-        edges[0] ^ corners[0],
-        twos ^ carry,
-        edges[2] ^ corners[2] ^ (edges[1] & corners[1] | twos & carry),
+        ones[0],
+        twos[0],
+        twos[1] ^ edges[2],
         edges[0],
         edges[1],
         // Two opposite edges, and two opposite corners.
@@ -29,10 +34,8 @@ pub fn features<V: Signal>([nw, n, ne, w, centre, e, sw, s, se]: [V; 9]) -> [V; 
     ]
 }
 
-/// Three binary digits, lowest first.
+/// Two binary digits, lowest first.
 #[inline(always)]
-fn count<V: Signal>([a, b, c, d]: [V; 4]) -> [V; 3] {
-    let ones = a ^ b ^ c;
-    let twos = a & b | (a ^ b) & c;
-    [ones ^ d, twos ^ ones & d, twos & ones & d]
+fn add<V: Signal>([a, b, c]: [V; 3]) -> [V; 2] {
+    [a ^ b ^ c, a & b | (a ^ b) & c]
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use convolution::{Convolution, Runs, Tap};
 pub use diagram::{Diagram, Forks};
-pub use features::{FEATURES, features};
+pub use features::{COUNTING_FEATURES, FEATURES, features};
 pub use netlist::{Builder, Gate, Netlist, Source, Wire};
 pub use transitions::Transitions;
 
