@@ -5,9 +5,8 @@ use super::Signal;
 
 pub const FEATURES: usize = 11;
 
-/// The first features are the centre, three digits of the count of neighbours, and two of the count of edges. They share
-/// their gates, and nearly every rule needs them.
-pub const COUNTING_FEATURES: usize = 6;
+/// The first features are the centre and three digits of the count, which nearly every rule needs.
+pub const COUNTING_FEATURES: usize = 4;
 
 #[inline(always)]
 pub fn features<V: Signal>([nw, n, ne, w, centre, e, sw, s, se]: [V; 9]) -> [V; FEATURES] {

@@ -7,12 +7,12 @@
 //! cases, and may use any wire that has been made, so parts soon come cheap. The choices are jittered,
 //! and the smallest of several tries is kept.
 //!
-//! An isotropic rule starts from the [features](super::features), and has at most 102 cases. Any
-//! other starts from the cells and their count, and has up to 512.
+//! An isotropic rule starts from the [features](super::features), and has at most 102 cases. Each feature
+//! takes gates too, so every other try is given only as many as the rule needs. Any other rule starts from the cells and their count, and has up to 512.
 
 use std::collections::BTreeMap;
 
-use super::{Builder, CENTRE, Gate, Netlist, Source, Wire, features};
+use super::{Builder, CENTRE, FEATURES, Gate, Netlist, Source, Wire, features};
 use crate::model::scrambled;
 
 /// The search for a single gate samples at most this many cases, so that they fit in a `u128`.
@@ -35,11 +35,14 @@ impl Netlist {
             .into_iter()
             .find_map(|start| Some((start, start.cases(&ring, &answers)?)))
             .expect("the cells tell all arrangements apart");
+        let needed = if start == Start::Features { needed_wires(&cases) } else { u16::MAX };
         let tries = (0..EFFORT / cases.len().max(100)).map(|seed| {
             let builder = Builder::default();
             let wires = start.wires(&builder, &ring);
             let values = |bit: usize| cases.iter().map(|(key, _)| key >> bit & 1 == 1).collect();
-            let pool = wires.iter().enumerate().map(|(bit, &wire)| (wire, values(bit))).collect();
+            let offered =
+                wires.iter().enumerate().filter(|(bit, _)| seed % 2 == 0 || needed >> bit & 1 == 1);
+            let pool = offered.map(|(bit, &wire)| (wire, values(bit))).collect();
             let answers = cases.iter().map(|&(_, answer)| answer).enumerate();
             let mut search = Search { builder: &builder, pool, random: seed as u64 };
             let found = search.solve(&answers.collect::<Vec<Case>>());
@@ -94,14 +97,25 @@ impl Start {
         }
     }
 
-    /// Each different key with its answer, if the keys decide the answers.
     fn cases(self, ring: &[usize], answers: &[bool]) -> Option<Vec<(u16, bool)>> {
-        let mut known = BTreeMap::new();
-        let mut keyed =
-            answers.iter().enumerate().map(|(at, &answer)| (self.key(ring, at), answer));
-        let is_decided = keyed.all(|(key, answer)| *known.entry(key).or_insert(answer) == answer);
-        is_decided.then(|| known.into_iter().collect())
+        distinct(answers.iter().enumerate().map(|(at, &answer)| (self.key(ring, at), answer)))
     }
+}
+
+/// Each different key with its answer, if the keys decide the answers.
+fn distinct(mut keyed: impl Iterator<Item = (u16, bool)>) -> Option<Vec<(u16, bool)>> {
+    let mut known = BTreeMap::new();
+    let is_decided = keyed.all(|(key, answer)| *known.entry(key).or_insert(answer) == answer);
+    is_decided.then(|| known.into_iter().collect())
+}
+
+/// A bit for each of the features that are enough to decide the answers, when the last are dropped first.
+fn needed_wires(cases: &[(u16, bool)]) -> u16 {
+    let decide =
+        |kept: &u16| distinct(cases.iter().map(|&(key, answer)| (key & kept, answer))).is_some();
+    (0..FEATURES)
+        .rev()
+        .fold(u16::MAX, |kept, bit| Some(kept & !(1 << bit)).filter(decide).unwrap_or(kept))
 }
 
 /// A case's index, and the answer that is wanted in that case.
