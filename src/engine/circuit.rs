@@ -68,15 +68,18 @@ pub fn add2<V: Signal>(a: V, b: V) -> Sum2<V> {
     Sum2 { ones: a ^ b, twos: a & b }
 }
 
-/// Two instructions in AVX-512. Left to itself, the compiler makes three or four.
+/// Two instructions in AVX-512. Left to itself, the compiler makes three or four. An instruction overwrites one of its
+/// inputs, so the carry is found from the sum in place of `a`, which then need not be copied.
 #[inline(always)]
 pub fn add3<V: Bits>(a: V, b: V, c: V) -> Sum2<V> {
     const PARITY: i32 = 0b1001_0110;
-    const MAJORITY: i32 = 0b1110_1000;
-    match (V::ternary::<PARITY>([a, b, c]), V::ternary::<MAJORITY>([a, b, c])) {
-        (Some(ones), Some(twos)) => Sum2 { ones, twos },
-        _ => full_adder(a, b, c),
+    const CARRY: i32 = 0b1101_0100;
+    if let Some(ones) = V::ternary::<PARITY>([a, b, c])
+        && let Some(twos) = V::ternary::<CARRY>([b, c, ones])
+    {
+        return Sum2 { ones, twos };
     }
+    full_adder(a, b, c)
 }
 
 #[inline(always)]

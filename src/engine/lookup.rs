@@ -1,10 +1,12 @@
 //! Steps bit-planes under a rule that is looked up for one cell at a time, by way of a byte for each cell.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
 
+use super::circuit::unrolled;
 use crate::model::logic::Lookup;
-use crate::model::{BIT_PLANES, BitPlanes};
+use crate::model::{BIT_PLANES, BitPlanes, GOLDEN_RATIO};
 
 /// The next generation of a word of cells. `input` gives the word for a place of the 3×3 and a bit-plane.
 #[inline(always)]
@@ -33,43 +35,84 @@ pub fn step_word<S: Simd>(
     )
 }
 
-/// Steps a square of 8×8 cells, which has a byte of each word for a row, by one generation or two. Only the middle 4×4 of
-/// the result is right.
-#[inline(always)]
-pub fn step_square<S: Simd>(
-    simd: S,
-    lookup: &Lookup,
-    planes: usize,
-    cells: BitPlanes<u64>,
-    generations: usize,
-) -> BitPlanes<u64> {
-    let mut states: [u8; 64] = bytemuck::cast([
-        as_bytes(simd, planes, |plane| cells[plane] as u32),
-        as_bytes(simd, planes, |plane| (cells[plane] >> 32) as u32),
-    ]);
-    if generations == 2 {
-        step_middle::<6, 36>(lookup, &mut states);
-    }
-    step_middle::<4, 16>(lookup, &mut states);
-    let middle_rows = as_planes(simd, planes, &states[16..48].as_chunks().0[0]);
-    middle_rows.map(|rows| u64::from(rows) << 16)
+/// The states of 2×2 cells, a byte each, in reading order.
+type Block = u32;
+
+/// Remembers the next generation of the middle of each 4×4 *window*, until another with the same hash takes its place.
+/// Even a busy pattern has few different windows, and a cell takes up to nine reads of the rule.
+#[derive(Default)]
+pub struct Windows(Vec<Window>);
+
+/// All zero is right, since empty space stays empty.
+#[derive(Clone, Copy, Zeroable)]
+struct Window {
+    quarters: [Block; 4],
+    next: Block,
 }
 
-/// Steps the middle `SIDE`×`SIDE` of an 8×8, which are `N` cells.
-#[inline(always)]
-fn step_middle<const SIDE: usize, const N: usize>(lookup: &Lookup, states: &mut [u8; 64]) {
-    let first = 9 * (8 - SIDE) / 2;
-    let mut around = [[0; N]; 9];
-    for (around, &place) in around.iter_mut().zip(lookup.order()) {
-        let rows = &states[first + place / 3 * 8 + place % 3 - 9..];
-        for (y, row) in around.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            row.copy_from_slice(&rows[8 * y..][..SIDE]);
+impl Windows {
+    const HASH_BITS: u32 = 13;
+
+    /// Steps a square of 8×8 cells, which has a byte of each word for a row, by one generation or two. Only the middle 4×4
+    /// of the result is right. The `lookup` must be the same in every call.
+    #[inline(always)]
+    pub fn step_square<S: Simd>(
+        &mut self,
+        simd: S,
+        lookup: &Lookup,
+        planes: usize,
+        cells: BitPlanes<u64>,
+        generations: usize,
+    ) -> BitPlanes<u64> {
+        if self.0.is_empty() {
+            self.0 = bytemuck::zeroed_vec(1 << Self::HASH_BITS);
         }
+        let rows: [[[u8; 2]; 4]; 8] = bytemuck::cast([
+            as_bytes(simd, planes, |plane| cells[plane] as u32),
+            as_bytes(simd, planes, |plane| (cells[plane] >> 32) as u32),
+        ]);
+        let block =
+            |x: usize, y: usize| -> Block { bytemuck::cast([rows[2 * y][x], rows[2 * y + 1][x]]) };
+        let nine = unrolled!(nth in 0 1 2 3 4 5 6 7 8 => {
+            let (x, y) = (nth % 3, nth / 3);
+            self.next(lookup, [block(x, y), block(x + 1, y), block(x, y + 1), block(x + 1, y + 1)])
+        });
+        let four: [[[u8; 2]; 2]; 4] = bytemuck::cast(unrolled!(first in 0 1 3 4 => {
+            let quarters = [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]];
+            if generations == 2 { self.next(lookup, quarters) } else { middle(quarters) }
+        }));
+        let middle_rows =
+            unrolled!(y in 0 1 2 3 => [[0; 2], four[y & 2][y & 1], four[y | 1][y & 1], [0; 2]]);
+        as_planes(simd, planes, &bytemuck::cast(middle_rows)).map(|rows| u64::from(rows) << 16)
     }
-    let next: [u8; N] = lookup.next_states((1 << N) - 1, |index, cell| around[index][cell]);
-    for (y, row) in next.as_chunks::<SIDE>().0.iter().enumerate() {
-        states[first + 8 * y..][..SIDE].copy_from_slice(row);
+
+    #[inline(always)]
+    fn next(&mut self, lookup: &Lookup, quarters: [Block; 4]) -> Block {
+        let [north, south]: [u64; 2] = bytemuck::cast(quarters);
+        let hash =
+            (north.wrapping_mul(GOLDEN_RATIO).rotate_left(29) ^ south).wrapping_mul(GOLDEN_RATIO);
+        let window = &mut self.0[(hash >> (u64::BITS - Self::HASH_BITS)) as usize];
+        if bytemuck::cast::<_, u128>(window.quarters) != bytemuck::cast(quarters) {
+            *window = Window { quarters, next: step_window(lookup, quarters) };
+        }
+        window.next
     }
+}
+
+#[inline(always)]
+fn middle(quarters: [Block; 4]) -> Block {
+    let [a, b, c, d]: [[u8; 4]; 4] = bytemuck::cast(quarters);
+    bytemuck::cast([a[3], b[2], c[1], d[0]])
+}
+
+#[inline(never)]
+fn step_window(lookup: &Lookup, quarters: [Block; 4]) -> Block {
+    let [a, b, c, d]: [[[u8; 2]; 2]; 4] = bytemuck::cast(quarters);
+    let states: [u8; 16] = bytemuck::cast([a[0], b[0], a[1], b[1], c[0], d[0], c[1], d[1]]);
+    let order = lookup.order();
+    let state_at =
+        |index: usize, cell: usize| states[order[index] + order[index] / 3 + [0, 1, 4, 5][cell]];
+    bytemuck::cast(lookup.next_states::<4>(0b1111, state_at))
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::bundle::{BUNDLE_LEVEL, Bundling};
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::scratch::{Scratch, Squares};
-use super::small_leaf::{self, Registers};
+use super::small_leaf::{self, Room};
 use super::store::{Claims, Quarters, Store};
 use super::table::{EMPTY, Id};
 
@@ -20,15 +20,15 @@ pub struct Base<'a> {
 /// A thread's room for stepping cells.
 pub struct Buffers {
     scratch: Scratch,
-    registers: Registers,
+    room: Room,
     middles: Vec<Leaf>,
     bundles: Vec<Quarters>,
 }
 
 impl Default for Buffers {
     fn default() -> Self {
-        let (middles, bundles) = Default::default();
-        Self { scratch: Scratch::EMPTY, registers: Registers::EMPTY, middles, bundles }
+        let (room, middles, bundles) = Default::default();
+        Self { scratch: Scratch::EMPTY, room, middles, bundles }
     }
 }
 
@@ -41,8 +41,8 @@ impl Base<'_> {
     #[inline(never)]
     pub fn step(
         self,
-        (store, claims): (&Store, &mut Claims),
-        Buffers { scratch, registers, middles, bundles }: &mut Buffers,
+        (store, claims, is_alone): (&Store, &mut Claims, bool),
+        Buffers { scratch, room, middles, bundles }: &mut Buffers,
         squares: &[Quarters],
         generations: usize,
         ids: &mut Vec<Id>,
@@ -70,11 +70,11 @@ impl Base<'_> {
             Bundling::Small(small) => {
                 for &quarters in squares {
                     let leaves = small_leaf::four(store, quarters);
-                    middles.push(small.step(vectors, registers, leaves, generations));
+                    middles.push(small.step(vectors, room, leaves, generations));
                 }
             }
         }
-        store.leaves.find_all(middles, ids, &mut claims[LEAF_LEVEL as usize])?;
+        store.leaves.find_all(middles, ids, &mut claims[LEAF_LEVEL as usize], is_alone)?;
         if let Bundling::ThreeLeaves(_) = bundling {
             let planes = ids.as_chunks().0.iter();
             bundles.clear();
@@ -83,6 +83,7 @@ impl Base<'_> {
                 bundles,
                 ids,
                 &mut claims[BUNDLE_LEVEL as usize],
+                is_alone,
             )?;
         }
         Some(())

@@ -128,6 +128,7 @@ impl<'a> Jump<'a> {
                 buffers,
                 fuel,
                 batches: 0,
+                is_alone,
                 mark: BEING_FOUND | thread as u32,
             };
             let (mut results, frames) = (Vec::new(), &mut frames[..level as usize]);
@@ -270,6 +271,7 @@ struct Descent<'a> {
     /// Only finished batches use fuel, so that every call finishes at least one.
     fuel: u32,
     batches: u32,
+    is_alone: bool,
     /// What the thread puts in place of a result that it is finding.
     mark: u32,
 }
@@ -411,11 +413,16 @@ impl Descent<'_> {
     }
 
     fn find_branches(&mut self, level: u32, keys: &[Quarters], ids: &mut Vec<Id>) -> Option<()> {
-        self.store.branches(level).find_all(keys, ids, &mut self.claims[level as usize])
+        self.store.branches(level).find_all(
+            keys,
+            ids,
+            &mut self.claims[level as usize],
+            self.is_alone,
+        )
     }
 
     fn step_cells(&mut self, parts: &mut Parts, generations: usize) -> Option<()> {
-        let store = (self.store, &mut *self.claims);
+        let store = (self.store, &mut *self.claims, self.is_alone);
         self.jump.base.step(store, self.buffers, &parts.keys, generations, &mut parts.ids)
     }
 }

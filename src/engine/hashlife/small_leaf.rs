@@ -14,7 +14,7 @@ use glam::U64Vec4;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::store::{Quarters, Store};
 use super::table::{EMPTY, Id};
-use crate::engine::lookup;
+use crate::engine::lookup::Windows;
 use crate::engine::program::{Program, Signals};
 use crate::model::logic::{Logic, Lookup, Tuned};
 use crate::model::{BitPlanes, Layout, each_bit_plane};
@@ -32,11 +32,18 @@ enum Stepping {
     Program(Program),
 }
 
-/// A thread's registers, for a square of 8×8 and for one of 16×16.
-pub struct Registers(Signals<u64>, Signals<U64Vec4>);
+/// A thread's room for stepping small leaves under one rule.
+pub struct Room {
+    /// A program's registers, for a square of 8×8 and for one of 16×16.
+    narrow: Signals<u64>,
+    wide: Signals<U64Vec4>,
+    windows: Windows,
+}
 
-impl Registers {
-    pub const EMPTY: Self = Self([0; 256], [U64Vec4::ZERO; 256]);
+impl Default for Room {
+    fn default() -> Self {
+        Self { narrow: [0; 256], wide: [U64Vec4::ZERO; 256], windows: Windows::default() }
+    }
 }
 
 impl SmallLeaves {
@@ -44,7 +51,7 @@ impl SmallLeaves {
     pub fn of(logic: &Logic, layout: Layout) -> Option<Self> {
         let planes = if layout.has_colours() { 1 } else { layout.bit_planes() };
         let stepping = match logic {
-            Logic::Lookup(lookup) | Logic::Tuned(Tuned::Table(lookup), _) if planes > 1 => {
+            _ if let Some(lookup) = logic.lookup().filter(|_| planes > 1) => {
                 Stepping::Lookup(Arc::clone(lookup))
             }
             Logic::Gates(_) if layout.has_colours() && layout.is_coupled() => return None,
@@ -71,14 +78,14 @@ impl SmallLeaves {
     pub fn step(
         &self,
         level: Level,
-        registers: &mut Registers,
+        room: &mut Room,
         leaves: [SmallLeaf; 4],
         generations: usize,
     ) -> Leaf {
         let mut middle = [0; LEAF_SIDE];
         if let (Stepping::Program(program), 1) = (&self.stepping, self.planes) {
             let rows =
-                dispatch!(level, _ => step_plane(program, &mut registers.1, leaves, generations));
+                dispatch!(level, _ => step_plane(program, &mut room.wide, leaves, generations));
             middle[..2].copy_from_slice(&bytemuck::cast::<_, [Row; 2]>(rows));
             return middle;
         }
@@ -89,14 +96,14 @@ impl SmallLeaves {
         match &self.stepping {
             _ if generations == 0 => {}
             Stepping::Lookup(lookup) => {
-                square = dispatch!(level, simd => lookup::step_square(simd, lookup, self.planes, square, generations))
+                square = dispatch!(level, simd => room.windows.step_square(simd, lookup, self.planes, square, generations))
             }
             Stepping::Program(program) => {
                 let nine = |cells: u64| {
                     [9, 8, 7, 1, 0, 63, 57, 56, 55].map(|turn| cells.rotate_left(turn))
                 };
                 for _ in 0..generations {
-                    program.step_square(&mut registers.0, &mut square[..self.planes], nine);
+                    program.step_square(&mut room.narrow, &mut square[..self.planes], nine);
                 }
             }
         }

@@ -42,6 +42,9 @@ const SPARE_PLACES: usize = 4;
 /// The fewest places that it gets then, so that it need not move again for some time.
 const FEWEST_SPARE_PLACES: usize = 1 << 18;
 
+/// The index of up to this many squares is filled by one thread, which is then quicker than several.
+const FILLED_ALONE: usize = 1 << 16;
+
 /// Keys whose slots are fetched together.
 const BATCH: usize = 64;
 
@@ -78,6 +81,8 @@ pub struct Table<T> {
 struct View<'a, T> {
     index: &'a [AtomicU32],
     squares: &'a [T],
+    /// Whether no other thread is adding squares.
+    is_alone: bool,
 }
 
 impl<'a, T> View<'a, T> {
@@ -95,6 +100,17 @@ impl<'a, T> View<'a, T> {
         let least = number(0).min(number(1));
         select_unpredictable((least as usize) < self.squares.len(), least, EMPTY)
     }
+}
+
+/// Puts an `entry` in a slot that was just seen to be empty, or returns what another thread has put there. An atomic
+/// exchange waits for every earlier write, so a thread that `is_alone` does without it.
+#[inline(always)]
+fn enter(slot: &AtomicU32, entry: u32, is_alone: bool) -> Result<(), u32> {
+    if is_alone {
+        slot.store(entry, Relaxed);
+        return Ok(());
+    }
+    slot.compare_exchange(0, entry, AcqRel, Acquire).map(drop)
 }
 
 /// Keeps a counter that is written out of the cache lines that every search reads.
@@ -154,10 +170,16 @@ impl<T: Square> Table<T> {
     /// A search misses the cache twice, in the index and at the square. So each stage is done for all the keys before the
     /// next, with no branch on what it loads, and the misses overlap. Only the keys that this does not find are searched
     /// for one by one.
-    pub fn find_all(&self, keys: &[T::Key], ids: &mut Vec<Id>, claim: &mut Claim) -> Option<()> {
+    pub fn find_all(
+        &self,
+        keys: &[T::Key],
+        ids: &mut Vec<Id>,
+        claim: &mut Claim,
+        is_alone: bool,
+    ) -> Option<()> {
         ids.resize(keys.len(), EMPTY);
         let mut hashes = [0; BATCH];
-        let view = self.view();
+        let view = self.view(is_alone);
         for (keys, ids) in keys.chunks(BATCH).zip(ids.chunks_mut(BATCH)) {
             for (hash, key) in hashes.iter_mut().zip(keys) {
                 *hash = T::hash(key);
@@ -177,17 +199,17 @@ impl<T: Square> Table<T> {
     }
 
     #[inline(always)]
-    fn view(&self) -> View<'_, T> {
+    fn view(&self, is_alone: bool) -> View<'_, T> {
         let index = &*self.index;
         // This lets the compiler drop the check of each slot's bounds.
         assert!(!index.is_empty());
-        View { index, squares: &self.squares[..index.len() / 2] }
+        View { index, squares: &self.squares[..index.len() / 2], is_alone }
     }
 
     /// The number of the square with this key, which is added if it is new. `None` if the table is full.
     #[inline(always)]
     fn find(&self, view: &View<'_, T>, key: &T::Key, hash: u32, claim: &mut Claim) -> Option<Id> {
-        let View { index, squares } = *view;
+        let View { index, squares, is_alone } = *view;
         if squares[EMPTY as usize].has_key(key) {
             return Some(EMPTY);
         }
@@ -199,8 +221,8 @@ impl<T: Square> Table<T> {
                     *claim = self.claim()?;
                 }
                 squares[claim.start as usize].set_key(key);
-                match place.compare_exchange(0, hash & !mask | claim.start, AcqRel, Acquire) {
-                    Ok(_) => return claim.next(),
+                match enter(place, hash & !mask | claim.start, is_alone) {
+                    Ok(()) => return claim.next(),
                     Err(theirs) => slot = theirs,
                 }
                 squares[claim.start as usize].set_key(&T::Key::zeroed());
@@ -224,7 +246,7 @@ impl<T: Square> Table<T> {
     /// Like [`Self::find`], but grows a full table.
     pub fn add(&mut self, key: &T::Key, claim: &mut Claim) -> Id {
         loop {
-            match self.find(&self.view(), key, T::hash(key), claim) {
+            match self.find(&self.view(true), key, T::hash(key), claim) {
                 Some(id) => return id,
                 None => self.grow(),
             }
@@ -265,7 +287,8 @@ impl<T: Square> Table<T> {
     fn filled(self, write: impl Fn(Id, &T) + Sync) -> Self {
         let mask = self.index.len() as u32 - 1;
         self.index.populate();
-        let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(16);
+        let is_alone = self.len() <= FILLED_ALONE;
+        let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(FILLED_ALONE / BATCH);
         batches.for_each(|(batch, squares)| {
             let mut entries = [None; BATCH];
             for ((id, square), entry) in ((batch * BATCH) as Id..).zip(squares).zip(&mut entries) {
@@ -277,7 +300,7 @@ impl<T: Square> Table<T> {
             for (id, hash) in entries.into_iter().flatten() {
                 let entry = hash & !mask | id;
                 probes(hash, &self.index)
-                    .any(|slot| slot.compare_exchange(0, entry, Relaxed, Relaxed).is_ok());
+                    .any(|slot| slot.load(Relaxed) == 0 && enter(slot, entry, is_alone).is_ok());
             }
         });
         self

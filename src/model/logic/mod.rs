@@ -107,6 +107,14 @@ impl Lookup {
         order
     }
 
+    /// See [`Logic::weight`].
+    pub fn weight(&self) -> u32 {
+        match self {
+            Self::Diagram(diagram) => 10 * diagram.order.len() as u32,
+            Self::Transitions(transitions) => 100 + 20 * transitions.groups() as u32,
+        }
+    }
+
     /// What a shader reads.
     pub fn table(&self) -> &[u32] {
         let (Self::Diagram(Diagram { branches: table, .. })
@@ -221,6 +229,14 @@ impl Logic {
         }
     }
 
+    /// The table that gives each cell's next state, if there is one.
+    pub fn lookup(&self) -> Option<&Arc<Lookup>> {
+        match self {
+            Self::Lookup(lookup) | Self::Tuned(Tuned::Table(lookup), _) => Some(lookup),
+            _ => None,
+        }
+    }
+
     /// About how many times as much work a generation is as one of Conway's rule.
     pub fn weight(&self) -> u32 {
         match self {
@@ -229,10 +245,7 @@ impl Logic {
             }
             Self::Tuned(Tuned::Excitable(plane, _), _) => plane.weight(),
             Self::Counted(_) | Self::Tuned(..) => 1,
-            Self::Lookup(lookup) => match &**lookup {
-                Lookup::Diagram(diagram) => 10 * diagram.order.len() as u32,
-                Lookup::Transitions(transitions) => 100 + 20 * transitions.groups() as u32,
-            },
+            Self::Lookup(lookup) => lookup.weight(),
             Self::Sums(sums) => 4 * sums.heights.len() as u32,
             Self::Convolution(convolution) => 4 * convolution.cost() as u32,
         }
