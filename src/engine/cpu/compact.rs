@@ -334,7 +334,7 @@ mod tests {
 
     use super::*;
     use crate::engine::cpu::{CpuEngine, CpuStepper, Vectors, cycle};
-    use crate::engine::tiles::{EqualPlanes, Stepper};
+    use crate::engine::tiles::EqualPlanes;
     use crate::engine::{Backend, Engine};
     use crate::model::{Board, COORDINATE_LIMIT, Colour, Rule, Space};
     use crate::testing::*;
@@ -344,7 +344,7 @@ mod tests {
         let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
         let mut stepper = CpuStepper::new(vectors.level, board.world, 0, equal_planes);
         stepper.generation_effort = 1 << 32;
-        let (flips, made) = stepper.step_whole_board(&board.pattern, board.generation, most);
+        let (flips, made) = stepper.step_compactly(&board.pattern, board.generation, most);
         (board.pattern.differences(&flips), made)
     }
 

@@ -4,6 +4,7 @@
 
 mod band;
 mod buffers;
+mod change_list;
 mod compact;
 mod convolution;
 mod count;
@@ -17,6 +18,7 @@ mod sides;
 mod soup_grid;
 mod sums;
 mod tape;
+mod whole_board;
 mod window;
 mod words;
 
@@ -25,11 +27,11 @@ use std::ops::Add;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use self::compact::{Budget, Compact};
 use self::count::Planes;
 use self::generation::Kernel;
 use self::plane_group::{Effort, PlaneGroup, WORTH_SHARING};
 pub use self::soup_grid::SoupGrid;
+use self::whole_board::WholeBoard;
 use super::Coverage;
 use super::program::Code;
 use super::thread_count::ThreadCount;
@@ -55,9 +57,6 @@ const LONG_PASS: u64 = 32 * WORTH_SHARING;
 
 /// Fewer tiles than this are read or counted sooner than other threads can be woken.
 const FEW_TILES: usize = 32;
-
-/// A board is first tried as a [`Compact`] one after this many generations. The wait doubles with each failure.
-const FIRST_WAIT: u64 = 1 << 8;
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
@@ -135,11 +134,7 @@ pub struct CpuStepper {
     /// The effort for one generation of the whole board, in the last pass that skipped what was quiet. It is halved if
     /// that pass was shared among cores.
     generation_effort: u64,
-    /// The generations that are still to be made before the board is tried as a compact one.
-    compact_wait: u64,
-    next_compact_wait: u64,
-    /// Time is set aside to look for a cycle only once.
-    has_searched: bool,
+    whole_board: WholeBoard,
     /// For passes that are shared, but are under [`LONG_PASS`].
     threads: ThreadCount,
 }
@@ -187,16 +182,9 @@ impl CpuStepper {
             effort: None,
             job_effort: TILE_EFFORT,
             generation_effort: 0,
-            compact_wait: FIRST_WAIT,
-            next_compact_wait: FIRST_WAIT,
-            has_searched: false,
+            whole_board: WholeBoard::new(&logic),
             threads: ThreadCount::up_to(rayon::current_num_threads()),
         }
-    }
-
-    fn compact(&self, generation: u64) -> Option<Compact<'_>> {
-        let groups = self.groups.iter().map(|group| &group.planes[..]).collect();
-        Compact::new(self.world, self.rule.kernel(generation), groups)
     }
 
     fn planes(&self, slot: Slot) -> Planes<'_> {
@@ -336,29 +324,24 @@ impl Stepper for CpuStepper {
             self.generation_effort =
                 self.last_effort() * self.rule.weight / u64::from(cores * (travel + 2));
         }
-        self.compact_wait = self.compact_wait.saturating_sub((count * depth).into());
+        self.whole_board.note_passes((count * depth).into());
         Ok(())
     }
 
-    fn wants_whole_board(&self) -> bool {
-        self.compact_wait == 0 && self.generation_effort > 0 && self.compact(0).is_some()
+    fn wants_whole_board(&mut self, directory: &Directory) -> bool {
+        self.choose_method(directory)
     }
 
     fn step_whole_board(&mut self, cells: &Pattern, generation: u64, most: u64) -> (Pattern, u64) {
-        let mut stepped = cells.clone();
-        let rival = self.generation_effort;
-        let search = if self.has_searched { 0 } else { rival * cycle::search_length(most) };
-        self.has_searched |= search > 0;
-        let budget = Budget { rival, slice: SLICE / 2, search };
-        let step = |compact: Compact<'_>| compact.step(&mut stepped, most, budget);
-        let progress = self.compact(generation).map(step).unwrap_or_default();
-        let flips = cells.differences(&stepped.mapped(|_, words| self.equal_planes.filled(words)));
-        // A board that has not changed may be able to sleep.
-        if flips.is_empty() || !progress.can_go_on {
-            self.compact_wait = self.next_compact_wait;
-            self.next_compact_wait = self.compact_wait.saturating_mul(2);
-        }
-        (flips, progress.generations)
+        self.step_by_method(cells, generation, most)
+    }
+
+    fn step_kept_board(&mut self, most: u64) -> Option<(Pattern, u64)> {
+        self.whole_board.step_list(most)
+    }
+
+    fn forget_board(&mut self) {
+        self.whole_board.list = None;
     }
 
     fn swap(&mut self) {

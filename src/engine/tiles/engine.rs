@@ -20,8 +20,7 @@ use crate::model::{
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
 const BATCH: usize = 256;
 
-/// A stepper is offered a whole board only if it has no more tiles than this, and has at least this many generations to go.
-const WHOLE_BOARD_TILES: usize = 16;
+/// A stepper is offered a whole board only if it has at least this many generations to go.
 const WHOLE_BOARD_GENERATIONS: u64 = 256;
 
 /// Passes of one depth over some or all of a plan's jobs.
@@ -74,12 +73,12 @@ pub trait Stepper: Send {
     /// Steps from the current copy into the older, then back, and so on.
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()>;
 
-    /// Whether a small board should now be offered to [`Self::step_whole_board`].
-    fn wants_whole_board(&self) -> bool {
+    /// Whether the board should now be offered to [`Self::step_whole_board`].
+    fn wants_whole_board(&mut self, _directory: &Directory) -> bool {
         false
     }
 
-    /// Steps all the cells of a small board without their tiles, if that is quicker. Returns the cells to flip, and the
+    /// Steps all the cells of a board without their tiles, if that is quicker. Returns the cells to flip, and the
     /// generations that this makes, which may be from none to `most`.
     fn step_whole_board(
         &mut self,
@@ -89,6 +88,14 @@ pub trait Stepper: Send {
     ) -> (Pattern, u64) {
         Default::default()
     }
+
+    /// The same, if the stepper has kept the cells from such a call.
+    fn step_kept_board(&mut self, _most: u64) -> Option<(Pattern, u64)> {
+        None
+    }
+
+    /// Drops the cells that were kept, since they are no longer those of the tiles.
+    fn forget_board(&mut self) {}
 
     /// Makes the older copy the current one.
     fn swap(&mut self);
@@ -269,64 +276,27 @@ impl<S: Stepper> TileEngine<S> {
         self.stepper.submit()
     }
 
-    /// Lets the stepper step the board without its tiles, and puts the result in them as an edit. Returns the generations.
+    /// Lets the stepper step the board without its tiles, if it wants to, and puts the result in them as an edit. Returns
+    /// the generations.
     async fn step_whole_board(&mut self, most: u64) -> Result<u64> {
-        let keys: Vec<Point> = self.directory.tiles().map(|(key, _)| key).collect();
-        let cells = self.cells(&keys).await?;
-        let (flips, made) = self.stepper.step_whole_board(&cells, self.generation, most);
+        let (flips, made) = if let Some(stepped) = self.stepper.step_kept_board(most) {
+            stepped
+        } else if most >= WHOLE_BOARD_GENERATIONS && self.stepper.wants_whole_board(&self.directory)
+        {
+            let keys: Vec<Point> = self.directory.tiles().map(|(key, _)| key).collect();
+            let cells = self.cells(&keys).await?;
+            self.stepper.step_whole_board(&cells, self.generation, most)
+        } else {
+            return Ok(0);
+        };
         if !flips.is_empty() {
-            self.flip(&flips).await?;
+            self.flip_in_tiles(&flips).await.inspect_err(|_| self.stepper.forget_board())?;
         }
         self.generation += made;
         Ok(made)
     }
 
-    /// Takes back a pass that has carried life beyond the limit for coordinates.
-    async fn check_range(&mut self) -> Result<()> {
-        if !self.directory.is_at_limit()
-            || self.census().await?.bounds.is_none_or(Rect::is_within_limit)
-        {
-            return Ok(());
-        }
-        self.stepper.swap();
-        self.directory.pass_undone();
-        Err(out_of_range(self.generation))
-    }
-}
-
-#[async_trait(?Send)]
-impl<S: Stepper> Engine for TileEngine<S> {
-    fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    async fn advance(&mut self, goal: u64) -> Result<()> {
-        let remaining = goal - self.generation;
-        if let Some(pass) = self.pass.take() {
-            if u64::from(pass.depth) <= remaining {
-                return self.slice(pass, 1).await;
-            }
-            self.directory.pass_abandoned();
-        }
-        if remaining >= WHOLE_BOARD_GENERATIONS
-            && self.directory.tiles().len() <= WHOLE_BOARD_TILES
-            && self.stepper.wants_whole_board()
-            && self.step_whole_board(remaining).await? > 0
-        {
-            return Ok(());
-        }
-        let depth = self.stepper.depth_for(remaining);
-        self.plan(depth * self.reach).await?;
-        let passes = remaining / u64::from(depth);
-        if self.directory.jobs().is_empty() {
-            self.generation += passes * u64::from(depth);
-            return Ok(());
-        }
-        let planned = self.directory.passes_planned(depth * self.reach);
-        self.slice(Pass { depth, jobs_done: 0 }, passes.min(planned.into())).await
-    }
-
-    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+    async fn flip_in_tiles(&mut self, flips: &Pattern) -> Result<()> {
         self.survey().await?;
         if self.pass.take().is_some() {
             self.directory.pass_abandoned();
@@ -356,6 +326,52 @@ impl<S: Stepper> Engine for TileEngine<S> {
             self.stepper.write(&slots, &tiles).await?;
         }
         Ok(())
+    }
+
+    /// Takes back a pass that has carried life beyond the limit for coordinates.
+    async fn check_range(&mut self) -> Result<()> {
+        if !self.directory.is_at_limit()
+            || self.census().await?.bounds.is_none_or(Rect::is_within_limit)
+        {
+            return Ok(());
+        }
+        self.stepper.swap();
+        self.directory.pass_undone();
+        Err(out_of_range(self.generation))
+    }
+}
+
+#[async_trait(?Send)]
+impl<S: Stepper> Engine for TileEngine<S> {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    async fn advance(&mut self, goal: u64) -> Result<()> {
+        let remaining = goal - self.generation;
+        if let Some(pass) = self.pass.take() {
+            if u64::from(pass.depth) <= remaining {
+                return self.slice(pass, 1).await;
+            }
+            self.directory.pass_abandoned();
+        }
+        if self.step_whole_board(remaining).await? > 0 {
+            return Ok(());
+        }
+        let depth = self.stepper.depth_for(remaining);
+        self.plan(depth * self.reach).await?;
+        let passes = remaining / u64::from(depth);
+        if self.directory.jobs().is_empty() {
+            self.generation += passes * u64::from(depth);
+            return Ok(());
+        }
+        let planned = self.directory.passes_planned(depth * self.reach);
+        self.slice(Pass { depth, jobs_done: 0 }, passes.min(planned.into())).await
+    }
+
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        self.stepper.forget_board();
+        self.flip_in_tiles(flips).await
     }
 
     async fn census(&mut self) -> Result<Census> {
