@@ -108,7 +108,7 @@ impl ChangeList {
         let price = Self::price(&self.lookup);
         while made < most && spent < slice && self.can_go_on() {
             let cost = (self.awake.len() + GROUP) as u64 * price;
-            // The first generation of a new list looks up all of the life, which says nothing of the next.
+            // The first generation is free, since in a new list it looks up all of the life.
             if made > 0 {
                 self.credit = MOST_CREDIT.min(self.credit + self.rival as i64 - cost as i64);
                 spent += cost;

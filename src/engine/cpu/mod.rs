@@ -341,7 +341,7 @@ impl Stepper for CpuStepper {
     }
 
     fn forget_board(&mut self) {
-        self.whole_board.list = None;
+        self.whole_board.forget_list();
     }
 
     fn swap(&mut self) {

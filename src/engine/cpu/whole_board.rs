@@ -25,10 +25,13 @@ const ONE_CHANGE: u64 = 100;
 /// Putting a live cell in a list takes as long as so many lookups.
 const LOOKUPS_TO_LIST_A_CELL: u64 = 8;
 
+const LIST_WAIT: Wait = Wait { left: 32, length: 32 };
+const COMPACT_WAIT: Wait = Wait { left: 256, length: 256 };
+
 pub struct WholeBoard {
     /// `None` unless the rule is a table.
     lookup: Option<Arc<Lookup>>,
-    pub list: Option<ChangeList>,
+    list: Option<ChangeList>,
     list_wait: Wait,
     compact_wait: Wait,
     /// Time is set aside to look for a cycle on a tape only once.
@@ -52,8 +55,8 @@ impl WholeBoard {
         Self {
             lookup: logic.lookup().cloned(),
             list: None,
-            list_wait: Wait { left: 0, length: 32 },
-            compact_wait: Wait { left: 256, length: 256 },
+            list_wait: Wait { left: 0, ..LIST_WAIT },
+            compact_wait: COMPACT_WAIT,
             has_searched: false,
         }
     }
@@ -70,6 +73,13 @@ impl WholeBoard {
         let stepped = self.list.as_mut()?.step(most, SLICE / 2);
         self.list.take_if(|list| !list.can_go_on());
         Some(stepped)
+    }
+
+    /// An edit is no failure of the list, so the next is made soon.
+    pub fn forget_list(&mut self) {
+        if self.list.take().is_some() {
+            self.list_wait = LIST_WAIT;
+        }
     }
 
     /// The rule's table, if a list is to be tried now.

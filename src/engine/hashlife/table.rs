@@ -287,6 +287,7 @@ impl<T: Square> Table<T> {
     fn filled(self, write: impl Fn(Id, &T) + Sync) -> Self {
         let mask = self.index.len() as u32 - 1;
         self.index.populate();
+        // Rayon does not split so few batches.
         let is_alone = self.len() <= FILLED_ALONE;
         let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(FILLED_ALONE / BATCH);
         batches.for_each(|(batch, squares)| {

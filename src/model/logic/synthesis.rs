@@ -7,8 +7,9 @@
 //! cases, and may use any wire that has been made, so parts soon come cheap. The choices are jittered,
 //! and the smallest of several tries is kept.
 //!
-//! An isotropic rule starts from the [features](super::features), and has at most 102 cases. Each feature
-//! takes gates too, so every other try is given only as many as the rule needs. Any other rule starts from the cells and their count, and has up to 512.
+//! An isotropic rule starts from the [features](super::features), and has at most 102 cases. Each
+//! feature takes gates too, so every other try is given only those that the rule needs. Any other
+//! rule starts from the cells and their count, and has up to 512 cases.
 
 use std::collections::BTreeMap;
 
