@@ -92,7 +92,8 @@ impl Windows {
         let hash =
             (north.wrapping_mul(GOLDEN_RATIO).rotate_left(29) ^ south).wrapping_mul(GOLDEN_RATIO);
         let window = &mut self.0[(hash >> (u64::BITS - Self::HASH_BITS)) as usize];
-        if bytemuck::cast::<_, u128>(window.quarters) != bytemuck::cast(quarters) {
+        let [kept, wanted]: [u128; 2] = bytemuck::cast([window.quarters, quarters]);
+        if kept != wanted {
             *window = Window { quarters, next: step_window(lookup, quarters) };
         }
         window.next
